@@ -5,9 +5,33 @@ import { expect } from 'expect';
 const SLOW = /thirds that cancel|175b_finetuning|worked example|below a percentage|^pass\^k and/;
 const require = createRequire(import.meta.url);
 
-/** What the instrumented code reads and writes. */
-const state = {};
-globalThis.__stryker__ = state;
+const MOST_MUTANTS = 100_000;
+
+/** The mutant that is switched on, and how often each was reached in the first run. */
+const mutant = {
+  id: -1,
+  left: Infinity,
+  reached: new Float64Array(MOST_MUTANTS),
+  hit() {
+    if (this.left-- <= 0) throw new Error('The mutant loops without end.');
+    return true;
+  },
+};
+
+/** Stryker's switches and counters make the tests 25 times slower. These take their place. */
+function compile(counting) {
+  const count = (ids) => ids.replace(/"(\d+)"/g, 'mutant.reached[$1]++');
+  const code = readFileSync('tests.cjs', 'utf8')
+    .replace(/stryMutAct_\w+\("(\d+)"\)/g, '(mutant.id === $1 && mutant.hit())')
+    .replace(/stryCov_\w+\(("[^)]+)\)/g, (_, ids) => (counting ? count(ids) : '0'));
+  return new Function('mutant', 'require', '__dirname', 'test', 'describe', 'expect', code);
+}
+
+function takeCoverage() {
+  const coverage = Object.fromEntries([...mutant.reached.entries()].filter(([, times]) => times > 0));
+  mutant.reached.fill(0);
+  return coverage;
+}
 
 /** Evaluates the bundled tests, and gives them without running them. */
 function collect(bundle) {
@@ -21,7 +45,7 @@ function collect(bundle) {
     });
   const test = withEach((name, body) => SLOW.test(name) || tests.push({ id: String(tests.length), name, body }));
   const describe = withEach((_, body) => body());
-  bundle(require, process.cwd(), test, describe, expect);
+  bundle(mutant, require, process.cwd(), test, describe, expect);
   return tests;
 }
 
@@ -36,28 +60,30 @@ function failureOf(work) {
 
 /** Jest loads itself and every module again for each mutant, which takes ten times as long as the tests do. */
 class Runner {
-  bundle = new Function('require', '__dirname', 'test', 'describe', 'expect', readFileSync('tests.cjs', 'utf8'));
+  bundle = compile(false);
 
   capabilities() {
     return { reloadEnvironment: true };
   }
 
   async dryRun() {
-    const tests = collect(this.bundle).map(({ id, name, body }) => {
+    const collected = collect(compile(true));
+    const mutantCoverage = { static: takeCoverage(), perTest: {} };
+    const tests = collected.map(({ id, name, body }) => {
       const start = performance.now();
-      state.currentTestId = id;
       const failureMessage = failureOf(body);
-      state.currentTestId = undefined;
-      return { id, name, status: failureMessage ? 1 : 0, failureMessage, timeSpentMs: performance.now() - start };
+      const timeSpentMs = performance.now() - start;
+      mutantCoverage.perTest[id] = takeCoverage();
+      return { id, name, status: failureMessage ? 1 : 0, failureMessage, timeSpentMs };
     });
-    return { status: 'complete', tests, mutantCoverage: state.mutantCoverage };
+    return { status: 'complete', tests, mutantCoverage };
   }
 
   async mutantRun(options) {
     const { activeMutant, mutantActivation, testFilter, hitLimit } = options;
     const isFresh = !this.tests;
     this.tests ??= collect(this.bundle);
-    Object.assign(state, { activeMutant: activeMutant.id, hitCount: 0, hitLimit });
+    Object.assign(mutant, { id: Number(activeMutant.id), left: hitLimit ?? Infinity });
     let current;
     let nrOfTests = 0;
     const failureMessage = failureOf(() => {
@@ -67,7 +93,7 @@ class Runner {
         current.body();
       }
     });
-    Object.assign(state, { activeMutant: undefined, hitCount: undefined });
+    mutant.id = -1;
     if (!failureMessage) return { status: 'survived', nrOfTests };
     // A mutant can leave a shared value changed, which must not pass for the death of the next one.
     if (!isFresh && current && failureOf(this.tests[current.id].body)) {
