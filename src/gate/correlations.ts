@@ -1,10 +1,10 @@
+import { groupBy } from '../common/collections';
 import { phi } from '../stats/phi';
 import { sumOf } from '../stats/units';
 import type { Plan } from '../suite/plan';
 import type { Evidence } from './evidence';
 import { graderOrder, MARK } from './marks';
 import { marksIn, type Row, tallyIn } from './rows';
-import { groupBy } from './sums';
 import { perRole } from './totals';
 import type { Correlation, Evaluation } from './types';
 import { counted, percent } from './words';

@@ -1,3 +1,4 @@
+import { groupBy } from '../common/collections';
 import type { PerRole, Role } from '../common/role';
 import { bootstrapPercentile, comparePercentiles } from '../stats/bootstrap-percentile';
 import { bootstrapRatio, compareRatios, type RatioUnit } from '../stats/bootstrap-ratio';
@@ -8,7 +9,6 @@ import { sumOf } from '../stats/units';
 import { wilsonOverUnits } from '../stats/wilson';
 import { type Gauge, type Lean, opposite, type Part } from './gauge';
 import type { Row } from './rows';
-import { groupBy } from './sums';
 import { P95 } from './values';
 
 export interface Ranged {

@@ -1,3 +1,4 @@
+import { groupBy } from '../common/collections';
 import { fieldText } from '../common/where';
 import { recordsOf } from '../review/records';
 import type { Plan } from '../suite/plan';
@@ -5,7 +6,6 @@ import { applyExcuses, type Excuses } from './excuses';
 import { marksReader } from './marks';
 import { personKey, standing, withdrawalsIn } from './people';
 import type { Row } from './rows';
-import { groupBy } from './sums';
 import type { GateInput } from './types';
 
 export interface Evidence extends Excuses {

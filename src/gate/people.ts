@@ -1,8 +1,8 @@
+import { groupBy } from '../common/collections';
 import type { JsonObject } from '../common/json';
 import { matchesWhere } from '../common/where';
 import { type Hashed, type Label, type Review, recordsOf } from '../review/records';
 import type { GateConfig } from './schema';
-import { groupBy } from './sums';
 import type { Quorum } from './types';
 
 export interface Requirement {

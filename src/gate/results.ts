@@ -1,9 +1,9 @@
+import { groupBy } from '../common/collections';
 import { fieldText } from '../common/where';
 import type { Assessment } from './assess';
 import { caseOutcome, type Marks } from './marks';
 import { pairingOf } from './paired';
 import { isRejected, type Row } from './rows';
-import { groupBy } from './sums';
 import type { BacklogItem, CaseResult, Evaluation, RoleResult } from './types';
 import { allGraders } from './verdict-gauges';
 

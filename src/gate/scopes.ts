@@ -1,8 +1,8 @@
+import { groupBy } from '../common/collections';
 import { fieldText, matchesWhere, type Where } from '../common/where';
 import type { Evidence } from './evidence';
 import type { Row } from './rows';
 import type { RuleConfig } from './schema';
-import { groupBy } from './sums';
 
 export interface Scope {
   per?: { by: string; value: string | null };

@@ -1,8 +1,8 @@
 import { cover } from '../cases/cover';
 import { isHeldOut } from '../cases/splits';
 import type { Case } from '../cases/types';
+import { groupBy } from '../common/collections';
 import type { Json } from '../common/json';
-import { groupBy } from '../gate/sums';
 import type { Verdict } from '../graders/types';
 import { maskJson } from '../privacy/mask-json';
 import type { RecordOf } from '../review/records';

@@ -1,8 +1,7 @@
 import { COVERED } from '../cases/cover';
-import { pushTo } from '../common/collections';
+import { groupBy, pushTo } from '../common/collections';
 import type { Role } from '../common/role';
 import { personKey } from '../gate/people';
-import { groupBy } from '../gate/sums';
 import type { SampleFacts, Waiting } from '../gate/types';
 import { blindVoters } from '../review/blind';
 import { authorOf, type Hashed, type Identity, type Label, recordsOf } from '../review/records';

@@ -173,3 +173,5 @@ export const only = (...block_if) => ({ block_if, warn_if: [], review: [], max_e
 export const ownRules = (evaluation) => evaluation.rules.slice(2);
 
 export const codes = (notices) => notices.map(({ code }) => code);
+
+export const whys = ({ waiting }) => waiting.map((item) => [item.case, ...item.why]);

@@ -5,6 +5,7 @@ import '../gate/wrong-passes.test';
 import '../gate/findings.test';
 import '../gate/edges.test';
 import '../gate/people.test';
+import '../gate/labels.test';
 import '../gate/rules.test';
 import '../gate/figures.test';
 import '../stats/agreement.test';

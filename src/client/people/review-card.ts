@@ -1,7 +1,7 @@
 import { readFacts } from '../../audit/tallies';
+import { groupBy } from '../../common/collections';
 import { fieldText } from '../../common/where';
 import { standing, withdrawalsIn } from '../../gate/people';
-import { groupBy } from '../../gate/sums';
 import type { CaseResult, SampleFacts } from '../../gate/types';
 import type { Verdict } from '../../graders/types';
 import { createMask } from '../../privacy/mask';

@@ -1,7 +1,7 @@
+import { groupBy } from '../../common/collections';
 import { InputError } from '../../common/errors';
 import { stringifyJson } from '../../common/json';
 import { personKey } from '../../gate/people';
-import { groupBy } from '../../gate/sums';
 import { createMask } from '../../privacy/mask';
 import { readNote } from '../../review/fields';
 import type { Person } from '../../review/records';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections';
 import { count, plural, someOf } from '../../common/words';
-import { groupBy } from '../../gate/sums';
 import type { ExcuseResult, Waiting } from '../../gate/types';
 import type { Identity } from '../../review/records';
 import { moment, spaced } from '../figures';
