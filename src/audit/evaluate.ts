@@ -1,9 +1,12 @@
 import { pushTo } from '../common/collections';
+import { fingerprint } from '../common/hash';
+import { VERSION } from '../common/installation';
 import { decide } from '../gate/decide';
 import type { CaseResult, CaseTally, Evaluation } from '../gate/types';
 import type { Hashed } from '../review/records';
 import { rangeOf } from '../store/cases';
 import { readGateRecords } from '../store/records';
+import { readEvaluationOn } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
 import { type EvidenceDigest, evidenceDigest } from './digest';
@@ -14,6 +17,8 @@ export interface Evaluated {
   at: string;
   revision: number;
   evidence: EvidenceDigest;
+  /** Stands for the evidence other than reviews, and for the code that read it. */
+  basis: string;
   /** With people's labels. */
   tallies: CaseTally[];
   evaluation: Evaluation;
@@ -47,5 +52,8 @@ export async function evaluate(db: Db, run: StoredRun, tallied: Tallied, clock: 
   const at = clock().toISOString();
   const tallies = await withLabels(db, run, tallied.tallies, records);
   const evidence = evidenceDigest(run.plan_hash, tallied.digests, records);
-  return { at, revision: tallied.revision, evidence, tallies, ...decide({ plan: run.plan, tallies, records, at }) };
+  const others = records.filter(({ kind }) => kind !== 'review');
+  const basis = fingerprint([VERSION, evidenceDigest(run.plan_hash, tallied.digests, others).digest]);
+  const decided = decide({ plan: run.plan, tallies, records, at }, await readEvaluationOn(db, run, basis));
+  return { at, revision: tallied.revision, evidence, basis, tallies, ...decided };
 }

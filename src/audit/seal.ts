@@ -38,7 +38,7 @@ export function seal(store: Store, run: StoredRun, previous: string | null, eval
     const header = { format: 1, run: run.id, number, previous, at, docket: VERSION } as const;
     const sealed = { ...header, evidence, ...findingOf(evaluation) };
     await insertDecision(tx, run, sealed, revision);
-    await saveResults(tx, run, number, evaluation, results);
+    await saveResults(tx, run, number, evaluated);
     await savePage(tx, run, 'listing', 0, number, listing);
     if (sealed.decision === 'blocked') await recordBlock(tx, run, sealed);
     return sealed;

@@ -71,6 +71,23 @@ export async function storeTallies(db: Db, run: StoredRun): Promise<void> {
   await save('digests', 0, await tallyPages(db, run, (tallies, page) => save('tallies', page, tallies)));
 }
 
+/** Lets cases that are alike hold one copy of what they have in common: a large run's tallies are most of its memory. */
+function shareAlike(tallies: CaseTally[]): CaseTally[] {
+  const known = new Map<string, unknown>();
+  const shared = <Value>(value: Value, key = JSON.stringify(value)): Value => {
+    if (!known.has(key)) known.set(key, value);
+    return known.get(key) as Value;
+  };
+  for (const tally of tallies) {
+    tally.fields = shared(tally.fields);
+    for (const role of [tally.baseline, tally.candidate]) {
+      if (role) role.marks = shared(role.marks, role.marks);
+      if (role?.models) role.models = shared(role.models);
+    }
+  }
+  return tallies;
+}
+
 /** `undefined` when samples or grades have come since the tallies were stored. */
 export async function readTallies(db: Db, run: StoredRun): Promise<Tallied | undefined> {
   const { revision } = await readCounters(db, run);
@@ -80,7 +97,7 @@ export async function readTallies(db: Db, run: StoredRun): Promise<Tallied | und
   for (let page = 0; tallies.length < run.plan.dataset.cases; page++) {
     const stored = await readPage(db, run, 'tallies', page);
     if (stored?.revision !== revision) return undefined;
-    tallies.push(...JSON.parse(stored.body));
+    tallies.push(...shareAlike(JSON.parse(stored.body)));
     await nextTurn();
   }
   return { revision, tallies, digests: JSON.parse(digests.body) };

@@ -1,17 +1,18 @@
+import { canonicalJson } from '../common/json';
 import { assess } from './assess';
 import { readClock } from './clock';
-import { compareRoles } from './comparison';
-import { correlate, observe } from './correlations';
+import { figuresOf, workOutFigures } from './figures';
 import { judgeResults } from './judges';
 import { about, assessmentReasons, cutShort, decisionOf, judgeNotices, ranked } from './reasons';
-import { readRepeats } from './repeats';
 import { calibrationBacklog, caseResults, countFailures } from './results';
-import { countTotals } from './totals';
 import type { CaseResult, Evaluation, GateInput, Reason } from './types';
 import { findWarnings } from './warnings';
 
-/** What the gate says of a run's evidence at one time. The same input gives the same result on any machine. */
-export function decide(input: GateInput): { evaluation: Evaluation; results: CaseResult[] } {
+/**
+ * What the gate says of a run's evidence at one time. The same input gives the same result on any machine.
+ * `earlier` is an evaluation of the same evidence but for reviews. It only saves working out the figures again.
+ */
+export function decide(input: GateInput, earlier?: Evaluation): { evaluation: Evaluation; results: CaseResult[] } {
   const { plan, records } = input;
   const assessment = assess(input);
   const { rows, waiting, waivers, quarantines } = assessment;
@@ -35,15 +36,16 @@ export function decide(input: GateInput): { evaluation: Evaluation; results: Cas
   const blocking = reasons.filter((reason) => decisionOf(reason) === 'blocked').flatMap(({ cases = [] }) => cases);
 
   const results = caseResults(assessment);
-  const totals = countTotals(rows, plan.systems.baseline !== undefined);
-  const figures = { ...compareRoles(assessment, judges, reporting), correlations: correlate(assessment) };
+  // A quarantine that lapses puts its errors back into the bounds.
+  const stillHolds = earlier && canonicalJson(earlier.quarantines) === canonicalJson(quarantines);
+  const figures = stillHolds ? figuresOf(earlier) : workOutFigures(assessment, judges, reporting);
   const evaluation: Evaluation = {
     format: 1,
     run: plan.run,
     decision: decisionOf(reasons[0]),
     dataset: plan.dataset,
     reasons,
-    warnings: [...findWarnings(input, assessment, totals, results), ...(require_calibration ? [] : uncalibrated)],
+    warnings: [...findWarnings(input, assessment, figures, results), ...(require_calibration ? [] : uncalibrated)],
     rules: assessment.rules.map(({ result }) => (reporting.stoppedEarly ? { ...result, interval: null } : result)),
     waiting,
     blocking_cases: [...new Set(blocking)],
@@ -51,9 +53,6 @@ export function decide(input: GateInput): { evaluation: Evaluation; results: Cas
     review_deadline: clock.deadline,
     changes_at: clock.changesAt,
     ...figures,
-    ...totals,
-    ...readRepeats(rows, reporting),
-    observations: observe(assessment, figures),
     waivers,
     quarantines,
     failures: countFailures(results),

@@ -1,3 +1,4 @@
+import { remembering } from '../common/collections';
 import type { Plan } from '../suite/plan';
 import type { RoleResult, SampleCounts } from './types';
 
@@ -53,22 +54,17 @@ function countWords(words: readonly string[]): SampleCounts {
 
 export function marksReader(plan: Plan): (text: string) => Marks {
   const names = graderOrder(plan);
-  const known = new Map<string, Marks>();
-  return (text) => {
-    const read = known.get(text);
-    if (read) return read;
+  return remembering((text) => {
     const words = text.split(' ');
     const counts = names.map((_, index) => countWords(words.map((word) => word.charAt(index))));
-    const marks = {
+    return {
       words,
       all: countWords(words),
       graders: counts.map((one) => (one.planned > 0 ? one : null)),
       failedGraders: names.filter((_, index) => counts[index]?.failed),
       withErrors: words.filter((word) => word.includes(MARK.error)).length,
     };
-    known.set(text, marks);
-    return marks;
-  };
+  });
 }
 
 export const gradedOf = ({ all }: Marks) => ({ passed: all.passed, graded: all.passed + all.failed });

@@ -1,3 +1,4 @@
+import { remembering } from '../common/collections';
 import type { Role } from '../common/role';
 import { minimumDetectableEffect, observedSpread } from '../stats/detectable-effect';
 import { passAtK, passHatK } from '../stats/pass-k';
@@ -18,11 +19,12 @@ function passK(rows: Row[], role: Role, reporting: Reporting): PassK[] {
   if (most < 2) return [];
   return REPORTED_K.filter((k) => k <= most).map((k) => {
     const mean = (ofCase: typeof passAtK) => {
-      const part: Gauge['part'] = (row) => {
-        const tally = gradedOf(marksIn(row, role) as Marks);
+      const partOf = remembering((marks: Marks) => {
+        const tally = gradedOf(marks);
         const { value } = ofCase(tally, k);
         return value === null ? null : { sum: value, cases: 1, samples: tally.graded };
-      };
+      });
+      const part: Gauge['part'] = (row) => partOf(marksIn(row, role) as Marks);
       return roleValue({ ...passRate(allGraders), part }, sampled, role, reporting);
     };
     const pass_at_k = mean(passAtK);

@@ -1,4 +1,5 @@
-import { groupBy } from '../common/collections';
+import { groupBy, remembering } from '../common/collections';
+import type { JsonObject } from '../common/json';
 import { fieldText } from '../common/where';
 import type { Assessment } from './assess';
 import { caseOutcome, type Marks } from './marks';
@@ -24,26 +25,23 @@ function reviewState(row: Row, toRead: Set<string>): CaseResult['review'] {
 /** In the order of the plan. Cases with equal results for a role share one object. */
 export function caseResults({ plan, rows, waiting }: Assessment): CaseResult[] {
   const toRead = new Set(waiting.filter(({ kind }) => kind === 'reading').map((item) => item.case));
-  const shared = { plain: new Map<Marks, RoleResult>(), critical: new Map<Marks, RoleResult>() };
-  const resultOf = (marks: Marks, critical: boolean) => {
-    const known = critical ? shared.critical : shared.plain;
-    const result = known.get(marks) ?? roleResult(marks, critical);
-    known.set(marks, result);
-    return result;
-  };
+  const resultOf = remembering((critical: boolean) => remembering((marks: Marks) => roleResult(marks, critical)));
+  const slicesIn = remembering((fields: JsonObject) =>
+    Object.fromEntries(plan.suite.slice_by.map((by) => [by, fieldText(fields, by)])),
+  );
   const results = rows.map((row): CaseResult => {
     const { id, position, content, subject, critical, fields, stage, cause } = row.tally;
     const pairing = pairingOf(allGraders, row);
     return {
       id,
       flip: pairing === 'fixed' || pairing === 'regressed' ? pairing : null,
-      baseline: row.baseline && resultOf(row.baseline, critical),
-      candidate: resultOf(row.candidate, critical),
+      baseline: row.baseline && resultOf(critical)(row.baseline),
+      candidate: resultOf(critical)(row.candidate),
       position,
       content,
       subject,
       critical,
-      slices: Object.fromEntries(plan.suite.slice_by.map((by) => [by, fieldText(fields, by)])),
+      slices: slicesIn(fields),
       split: fieldText(fields, 'split'),
       stage: stage ?? null,
       returned: pairing === 'regressed' && row.fixedByRelease,

@@ -1,5 +1,5 @@
 import type { PerRole, Role } from '../common/role';
-import { percentile } from '../stats/percentile';
+import { percentile, type Values } from '../stats/percentile';
 import { type Gauge, type Lean, opposite, type Part } from './gauge';
 import type { Row } from './rows';
 import { Sum } from './sums';
@@ -20,14 +20,14 @@ export interface Value {
 /** Adds up parts without keeping them. */
 class Total {
   private readonly sum = new Sum();
-  private readonly values: number[] = [];
+  private readonly values: Values[] = [];
   private n = 0;
   private unreported = false;
 
   add(part: Part | null): void {
     if (!part) return;
     if (part.unknown) this.unreported = true;
-    if (part.values) for (const value of part.values) this.values.push(value);
+    if (part.values) this.values.push(part.values);
     this.sum.add(part.sum);
     this.n += part.cases;
   }

@@ -1,24 +1,14 @@
 import type { PerRole, Role } from '../common/role';
 import { type Comparing, change, ZERO_BASELINE } from './change';
 import { addTo, type Groups, groupUnits, weightedSum } from './groups';
-import { nearestRank } from './percentile';
+import { nearestRank, sortedValues, type Values } from './percentile';
 import { seededRandom } from './random';
 import { fromReplicates, type Resampling, type TestedEstimate, TOO_LITTLE_DATA, untested } from './replicates';
 import { type Estimate, withoutInterval } from './types';
 import { sumOf } from './units';
 
-/** The values of a unit's samples in one role. */
-export type Values = readonly number[];
-
 const MIN_UNITS_FOR_PERCENTILE = 100;
 const NO_VALUES = 'no values';
-
-function sortedValues(units: readonly Values[]): Float64Array {
-  const all = new Float64Array(sumOf(units, (values) => values.length));
-  let next = 0;
-  for (const values of units) for (const value of values) all[next++] = value;
-  return all.sort();
-}
 
 function firstPosition(sorted: Float64Array, value: number): number {
   let low = 0;

@@ -20,8 +20,7 @@ export async function saveResults(
   tx: Db,
   run: StoredRun,
   decision: number,
-  evaluation: Evaluation,
-  results: CaseResult[],
+  { evaluation, results, basis }: { evaluation: Evaluation; results: CaseResult[]; basis: string },
 ) {
   const before = await readPageHashes(tx, run, 'results');
   const pages: string[] = [];
@@ -30,7 +29,14 @@ export async function saveResults(
     if (stored.hash !== before[pages.length]) await savePage(tx, run, 'results', pages.length, decision, stored);
     pages.push(stored.hash);
   }
-  await savePage(tx, run, 'evaluation', 0, decision, encode({ evaluation, pages }));
+  await savePage(tx, run, 'evaluation', 0, decision, encode({ basis, evaluation, pages }));
+}
+
+/** The run's last evaluation, if it was saved with this basis. */
+export async function readEvaluationOn(db: Db, run: StoredRun, basis: string): Promise<Evaluation | undefined> {
+  const stored = await readPage(db, run, 'evaluation', 0);
+  const saved = stored && (JSON.parse(stored.body) as { basis?: string; evaluation: Evaluation });
+  return saved?.basis === basis ? saved.evaluation : undefined;
 }
 
 /** `undefined` when `decision` is no longer the run's last. */

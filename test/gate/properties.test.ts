@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { isSettled } from '../../src/gate/curtail';
 import { decide } from '../../src/gate/decide';
 import { seeded } from '../support/seeded';
-import { quarantine, runOf, waiver } from './runs';
+import { NOW, quarantine, runOf, waiver } from './runs';
 
 const SEEDED = seeded(150);
 
@@ -68,6 +68,21 @@ test('the order of samples and cases changes nothing, and the result is plain JS
       for (const { samples } of run.cases) samples.reverse();
       expect(decide(run.input(records))).toEqual(decided);
       expect(JSON.parse(JSON.stringify(decided))).toEqual(decided);
+    }),
+    SEEDED,
+  );
+});
+
+test('deciding again after reviews, with the earlier figures, gives what deciding afresh does', () => {
+  const answers = fc.array(fc.constantFrom('accept', 'reject'), { maxLength: 3 });
+  // By the second time, the waiver and the quarantines have lapsed.
+  const times = fc.constantFrom(NOW, '2030-04-01T00:00:00.000Z');
+  fc.assert(
+    fc.property(casesOf('pppffeegwun'), gates, excuses, answers, times, (cases, gate, records, given, at) => {
+      const run = runOf(cases, { gate });
+      const reviews = given.slice(0, cases.length).map((answer, index) => run.review(`c${index}`, 'Ana', answer));
+      const later = run.input([...records, ...reviews], at);
+      expect(decide(later, decide(run.input(records)).evaluation)).toEqual(decide(later));
     }),
     SEEDED,
   );

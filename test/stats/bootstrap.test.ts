@@ -72,9 +72,9 @@ describe('percentiles', () => {
     const groups = groupUnits(units.length, seededRandom(seed));
     const sortAgain = () => {
       const drawn = [...groups.draw()].flatMap((weight, unit) => list(weight, () => units[unit]).flat());
-      return percentile(drawn, percent).value;
+      return percentile([drawn], percent).value;
     };
-    const { value, interval } = fromReplicates(percentile(units.flat(), percent).value, sortAgain, { seed });
+    const { value, interval } = fromReplicates(percentile(units, percent).value, sortAgain, { seed });
     expect(bootstrapPercentile(units, percent, { seed })).toEqual({ value, interval });
   });
 

@@ -47,7 +47,7 @@ const methods = {
   phi: (counts) => named('phi', phi(counts)),
   percentile: ({ values, percent }) => {
     const list = values.one_to ? new Float64Array(values.one_to).map((_, i) => i + 1) : values;
-    return named('value', percentile(list, percent));
+    return named('value', percentile([list], percent));
   },
   mde: (input) => {
     const spread = {

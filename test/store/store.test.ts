@@ -8,10 +8,11 @@ import { sha256 } from '../../src/common/hash';
 import { ExactNumber } from '../../src/common/json';
 import { sampleFacts } from '../../src/gate/facts';
 import { findCase } from '../../src/store/cases';
-import { readDecisionRows } from '../../src/store/decisions';
+import { lastDecision, readDecisionRows } from '../../src/store/decisions';
 import { gradeRow, saveGrades } from '../../src/store/grades';
 import { GroupCommit } from '../../src/store/group-commit';
 import { insertRecords, readGateRecords } from '../../src/store/records';
+import { readEvaluationOn } from '../../src/store/results';
 import { createRun, readCounters } from '../../src/store/runs';
 import { findSample, sampleRow, saveSamples } from '../../src/store/samples';
 import { openStore } from '../../src/store/store';
@@ -161,6 +162,20 @@ describeOnBothStores('the store', (newEnvironment) => {
     expect((await readStanding(store.db, run, clock())).stale).toBeNull();
     await add(run, review('reject'));
     expect((await readStanding(store.db, run, clock())).stale).toMatch(/Evidence was added/);
+  });
+
+  test("the last decision's figures serve again after a review, and after no other evidence", async () => {
+    const reused = async () => (await readEvaluationOn(store.db, run, (await evaluated()).basis)) !== undefined;
+    const sealAgain = async () =>
+      seal(store, run, (await lastDecision(store.db, run))?.hash ?? null, await evaluated());
+    await sealAgain();
+    await add(run, review('accept'));
+    expect(await reused()).toBe(true);
+    await add(run, { kind: 'cancellation', by: null });
+    expect(await reused()).toBe(false);
+    await sealAgain();
+    await save(answered('x'));
+    expect(await reused()).toBe(false);
   });
 
   test('of seals that race from two connections, one holds', async () => {

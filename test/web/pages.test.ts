@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
-import { judge } from './helpdesk';
+import { writeFiles } from '../support/folders';
+import { judge, MARKUP } from './helpdesk';
 import { click, seeDecision, seeHeading, seeText, site } from './pages';
 
 const world = site(['invoice-extractor']);
@@ -189,4 +190,17 @@ describe('with runs', () => {
     await seeHeading(page, 'Keys');
     expect([...flaws, ...(await flawsOf(page))]).toEqual([]);
   }, 300_000);
+
+  test("a count of a judge's calibration opens the outputs behind it, as text", async () => {
+    const labelled = (id, output, label) => ({ id, input: 'Where is it?', output, label });
+    writeFiles(world.project.dir, {
+      'labels.jsonl': [labelled('a', 'rude', 'fail'), labelled('b', MARKUP, 'fail'), labelled('c', 'Sorry.', 'pass')],
+    });
+    await world.project.docket('calibrate', 'polite', '--suite', 'helpdesk/docket.yaml', '--labels', 'labels.jsonl');
+    const page = await world.open('/runs/help');
+    await click(page, /^1 missed/, 'link');
+    await seeHeading(page, '1 output that people failed and the judge passed');
+    await seeText(page, MARKUP);
+    expect(await flawsOf(page)).toEqual([]);
+  });
 });
