@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isVariableName } from '../systems/key-references';
 
-export const EVENTS = ['blocked', 'waiting', 'decided', 'failed'] as const;
+const EVENTS = ['blocked', 'waiting', 'decided', 'failed'] as const;
 
 export type NoticeEvent = (typeof EVENTS)[number];
 

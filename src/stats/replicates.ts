@@ -17,7 +17,7 @@ const LEAST_IN_A_TAIL = 10;
 const MOST_FOR_CONFIDENCE = 200_000;
 const MOST_UNDEFINED = 0.01;
 
-export function replicateCount({ family = 1, confidence = DEFAULT_CONFIDENCE }: Resampling): number {
+function replicateCount({ family = 1, confidence = DEFAULT_CONFIDENCE }: Resampling): number {
   const forConfidence = Math.min(MOST_FOR_CONFIDENCE, Math.round((2 * LEAST_IN_A_TAIL) / (1 - confidence)));
   return Math.max(REPLICATES, REPLICATES_PER_TEST * family, forConfidence);
 }

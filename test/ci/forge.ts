@@ -5,7 +5,7 @@ import { folderWith } from '../support/folders';
 
 export const TOKEN = 'canary-forge-token';
 export const HEAD = 'a'.repeat(40);
-export const MERGE = 'b'.repeat(40);
+const MERGE = 'b'.repeat(40);
 
 const BOT = { id: 1, login: 'github-actions[bot]', username: 'project_bot', type: 'Bot' };
 const person = (id, name) => ({ id, login: name, username: name, type: 'User' });

@@ -8,7 +8,7 @@ const parsing = (...assert) => ({ options: { transform: 'JSON.parse(output)' }, 
  * An assertion or a whole test, the type of grader that it should become, the replies that pass, and those that do
  * not. promptfoo 0.120.19 gives these verdicts.
  */
-export const ASSERTIONS = [
+const ASSERTIONS = [
   [{ type: 'equals', value: 'Paris' }, 'equals', ['Paris'], ['paris', ' Paris', 'Paris\n']],
   [{ type: 'equals', value: 8 }, 'equals', ['8'], ['8.0', '18']],
   [{ type: 'equals', value: { a: 1 } }, 'equals', ['{ "a": 1.0 }'], ['{"a":"1"}', FENCED, 'no']],

@@ -1,7 +1,7 @@
 import { until } from './docket';
 
 /** Calls the API with a token. `call('GET /api/runs')` and `call('POST /api/runs', body)` give status, json and text. */
-export function callerOf(url, token) {
+function callerOf(url, token) {
   return async (route, body = undefined, headers = {}) => {
     const [method, path] = route.split(' ');
     const sent = method === 'GET' ? {} : { body: JSON.stringify(body ?? {}) };
