@@ -70,3 +70,21 @@ test('reviewers and metrics that cannot be met are bad input', () => {
     findings({ gate: { reviewers }, metrics: { pages: { mean: 'metadata.pages' } } }).map((one) => one.split(':')[0]),
   ).toEqual(['metrics.pages', 'gate.reviewers.0.names', 'gate.reviewers.1.where', 'gate.reviewers.2.names']);
 });
+
+test('limits at the edge of what a metric allows are accepted, and those past it are not', () => {
+  const accepted = (rule) =>
+    findings({ metrics: { own: { mean: 'output' } }, gate: { block_if: [rule] } }).length === 0;
+  const sound = [
+    { metric: 'error_rate', above: 0 },
+    { metric: 'error_rate', rises: '200%' },
+    { metric: 'pass_rate', below: '90%', confidence: 0.9, prove: true, per: 'locale' },
+    { metric: 'own', above: '5%' },
+    { metric: 'critical_failures', above: 0 },
+  ];
+  const unsound = [
+    { metric: 'pass_rate', below: -0.1 },
+    { metric: 'pass_rate', drops: 5 },
+    { metric: 'pass_rate', below: '101%' },
+  ];
+  expect([sound.filter(accepted), unsound.filter(accepted)]).toEqual([sound, []]);
+});

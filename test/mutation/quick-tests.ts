@@ -1,6 +1,8 @@
 // The tests that each mutant meets, quickest first. Simulations and property tests are left out.
 import '../gate/check.test';
 import '../gate/stopping.test';
+import '../gate/results.test';
+import '../gate/measures.test';
 import '../gate/wrong-passes.test';
 import '../gate/findings.test';
 import '../gate/edges.test';
@@ -8,6 +10,8 @@ import '../gate/people.test';
 import '../gate/labels.test';
 import '../gate/rules.test';
 import '../gate/figures.test';
+import '../gate/intervals.test';
+import '../stats/edges.test';
 import '../stats/agreement.test';
 import '../stats/reference-values.test';
 import '../stats/planning.test';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect } from 'expect';
 
-const SLOW = /thirds that cancel|175b_finetuning|worked example|below a percentage|^pass\^k and/;
+const SLOW = /thirds that cancel|175b_finetuning/;
 const require = createRequire(import.meta.url);
 
 const MOST_MUTANTS = 100_000;
