@@ -19,8 +19,7 @@ export interface Ranged {
 function merge(parts: Part[]): Part {
   const total = (key: 'sum' | 'cases' | 'samples') => sumOf(parts, (part) => part[key]);
   const values = parts.flatMap((part) => part.values ?? []);
-  const merged = { sum: total('sum'), cases: total('cases'), samples: total('samples'), values };
-  return parts.some((part) => part.unknown) ? { ...merged, unknown: true } : merged;
+  return { sum: total('sum'), cases: total('cases'), samples: total('samples'), values };
 }
 
 /** What `read` finds in each case, with the cases of a cluster joined into one unit. */

@@ -42,6 +42,15 @@ describe("a rule's interval is in its metric's unit", () => {
     expect(intervalOf(cases, { metric: 'faithfulness', drops: 0.9 }, { graders })).toEqual(near([-0.6, -0.4], 1));
   });
 
+  test('cases that add nothing to a share do not make up the 30 units that its spread needs', () => {
+    const claims = (met, of) => ({ now: [{ verdicts: { check: { letter: 'p', counts: { met, of } } } }] });
+    const cases = [...times(5, claims(4, 10)), ...times(5, claims(6, 10)), ...times(30, claims(0, 0))];
+    const graders = { check: { type: 'faithfulness' } };
+    expect(intervalOf(cases, { metric: 'faithfulness', below: 0.1 }, { graders })).toEqual(
+      near(wilson(5, 10).interval),
+    );
+  });
+
   test.each([undefined, 'pair'])('a percentile, clustered by %s', (cluster_by) => {
     const size = cluster_by ? 2 : 1;
     const cases = numbered(100 * size, (index) => ({

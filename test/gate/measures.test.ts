@@ -1,4 +1,6 @@
-import { evaluate, HUMAN, JUDGE, only, ownRules, quarantine, runOf } from './runs';
+import { ExactNumber } from '../../src/common/json';
+import { ownMetricApplies } from '../../src/gate/own-metrics';
+import { evaluate, HUMAN, JUDGE, only, ownRules, quarantine, runOf, waiver } from './runs';
 
 const candidate = ({ metrics }, name) => [metrics[name].candidate.value, metrics[name].candidate.n];
 
@@ -16,6 +18,7 @@ describe("a suite's own metric", () => {
 
   test.each([
     [2.5, 2.5],
+    [new ExactNumber('2.50'), 2.5],
     [' -12.75 ', -12.75],
     ['1E10', 1e10],
     ['25e-2', 0.25],
@@ -53,6 +56,12 @@ describe("a suite's own metric", () => {
       value,
       1,
     ]);
+  });
+
+  test("reads a case's reference", () => {
+    const { plan, cases } = runOf(['p'], { metrics: { own: { mean: 'reference.total' } } });
+    const applies = (reference) => ownMetricApplies(plan.suite.metrics.own, { ...cases[0].planned.case, reference });
+    expect([{ total: 3 }, {}, undefined].map(applies)).toEqual([true, false, false]);
   });
 
   test.each(['citations', 'retrieved', 'tool_calls'])('counts no %s as 0', (mean) => {
@@ -122,6 +131,10 @@ describe('actions', () => {
       { status: 'undecided', waits: false },
       { status: 'undecided', waits: true },
     ]);
+  });
+
+  test('a handoff that no case expects counts against precision', () => {
+    expect(candidate(evaluate([{ now: [took('handoff'), {}] }]), 'handoff_precision')).toEqual([0, 1]);
   });
 
   test('precision is at worst one more wrong handoff for each missing answer, and at best one more right one', () => {
@@ -199,10 +212,14 @@ describe('error_rate', () => {
   });
 
   test('a rule leaves quarantined errors out, and the report does not', () => {
-    const run = runOf(['ppe', 'pee', 'e'], { gate: only({ metric: 'error_rate', above: 0.25 }) });
+    const run = runOf(['pe', 'ppee', 'e'], { gate: only({ metric: 'error_rate', above: 0.25 }) });
     const evaluation = run.decide([quarantine('c1'), quarantine('c2')]);
     expect(ownRules(evaluation)[0]).toMatchObject({ status: 'held', value: 0.25, n: 4 });
     expect(candidate(evaluation, 'error_rate')).toEqual([4 / 7, 7]);
+  });
+
+  test("a waiver does not excuse its case's errors", () => {
+    expect(statuses(['fe', 'pp'], 'error_rate', 'above', [0.2], {}, [waiver('c0')])).toEqual(['fired']);
   });
 });
 
@@ -213,6 +230,19 @@ test('hard metrics count the cases and samples that were checked', () => {
     [1, 2],
     [1, 4],
   ]);
+});
+
+test('a change is of the cases that both roles have a value for', () => {
+  expect(evaluate(['f>e', 'p>p']).metrics.pass_rate.difference).toMatchObject({ value: 0, n: 1 });
+  expect(evaluate([{ was: 'p', now: [{ cost_usd: 1 }] }]).metrics.cost_per_case_usd.difference.value).toBeNull();
+});
+
+test.each([
+  ['n', 1],
+  ['p', 0],
+])('under a human grader, a baseline with the verdict %s has %i pending', (was, pending) => {
+  const { samples } = evaluate([{ was, now: 'p' }], { graders: { human: HUMAN } });
+  expect([samples.baseline.pending, samples.candidate.pending]).toEqual([pending, 0]);
 });
 
 test('a pending verdict can tip a rule either way', () => {

@@ -52,6 +52,13 @@ describe('each case', () => {
     }
   });
 
+  test('leaves out a sample that was not planned', () => {
+    const { plan, cases } = runOf(['f>p', 'ff']);
+    const [{ planned, samples }, other] = cases;
+    const { baseline, candidate } = tallyCase(plan, planned, [other.samples[1], ...samples], []);
+    expect([baseline.marks, candidate.marks]).toEqual(['f', 'p']);
+  });
+
   test('has an error where nothing graded its answer', () => {
     expect(evaluate(['n', 'p']).samples.candidate).toMatchObject({ passed: 1, errored: 1 });
   });
