@@ -1,6 +1,7 @@
 // The tests that each mutant meets, quickest first. Simulations and property tests are left out.
 import '../gate/check.test';
 import '../gate/stopping.test';
+import '../gate/reasons.test';
 import '../gate/results.test';
 import '../gate/measures.test';
 import '../gate/wrong-passes.test';
