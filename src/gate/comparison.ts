@@ -10,7 +10,7 @@ import { type Scope, slicesOf } from './scopes';
 import type { Evaluation, GraderResult, JudgeResult, Paired, SampleCounts, SliceResult } from './types';
 import { allGraders, type Counter, passRate } from './verdict-gauges';
 
-type Figures = Pick<Evaluation, 'metrics' | 'paired' | 'graders' | 'slices' | 'coverage'>;
+type Compared = Pick<Evaluation, 'metrics' | 'paired' | 'graders' | 'slices' | 'coverage'>;
 
 export function countSamples(counter: Counter, rows: readonly Row[], role: Role): SampleCounts {
   const total = noSamples();
@@ -73,7 +73,7 @@ function sliceResults(
 }
 
 /** Every metric and paired test: overall, for each grader and for each slice. */
-export function compareRoles(evidence: Evidence, judges: Map<string, JudgeResult>, reporting: Reporting): Figures {
+export function compareRoles(evidence: Evidence, judges: Map<string, JudgeResult>, reporting: Reporting): Compared {
   const { plan, rows } = evidence;
   const gauges = reportedGauges(evidence);
   const counters = Object.keys(plan.graders).map((name): [string, Counter] => [name, counterFor(plan, name)]);

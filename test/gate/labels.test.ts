@@ -1,4 +1,4 @@
-import { codes, evaluate, HUMAN, JUDGE, only, ownRules, record, runOf, times, whys, withdrawal } from './runs';
+import { calibration, codes, evaluate, HUMAN, JUDGE, only, ownRules, runOf, times, whys, withdrawal } from './runs';
 
 describe("people's verdicts", () => {
   const human = { graders: { check: HUMAN } };
@@ -113,9 +113,6 @@ describe("people's verdicts", () => {
 });
 
 describe('calibration', () => {
-  const confusion = { caught: 45, missed: 5, false_alarms: 5, agreed_passes: 45 };
-  const measured = (fingerprint, status) =>
-    record('calibration', { run: null, grader: 'check', fingerprint, status, confusion });
   const run = (gate) =>
     runOf([...times(82, 'p'), ...times(18, 'f')], { graders: { check: JUDGE }, gate: { review: [], ...gate } });
 
@@ -148,13 +145,13 @@ describe('calibration', () => {
       'pass',
     ],
   ])('after %j the judge is %s', (history, status, decision) => {
-    const evaluation = run().decide(history.map((one) => measured(...one)));
+    const evaluation = run().decide(history.map((one) => calibration(...one)));
     expect([evaluation.graders.check.judge.status, evaluation.decision]).toEqual([status, decision]);
     expect(codes(evaluation.warnings).includes('uncalibrated')).toBe(status === 'uncalibrated');
   });
 
   test('require_calibration asks for what the suite asks today', () => {
-    const passed = [measured('j1', 'calibrated')];
+    const passed = [calibration('j1', 'calibrated')];
     const strict = { require_calibration: true };
     const decisions = [
       run(strict).decide(),

@@ -1,5 +1,5 @@
 import { isSettled } from '../../src/gate/curtail';
-import { codes, evaluate, HUMAN, JUDGE, only, ownRules, record, runOf } from './runs';
+import { calibration, codes, evaluate, HUMAN, JUDGE, only, ownRules, record, runOf } from './runs';
 
 const messages = ({ reasons }) => reasons.map(({ message }) => message);
 
@@ -33,7 +33,7 @@ test('a run that is cut short says how, and how much is left', () => {
 test('a judge that failed is told from one that was never measured', () => {
   const run = runOf(['p'], { graders: { check: JUDGE }, gate: { require_calibration: true } });
   const confusion = { caught: 5, missed: 45, false_alarms: 5, agreed_passes: 45 };
-  const failed = record('calibration', { run: null, grader: 'check', fingerprint: 'j1', status: 'failed', confusion });
+  const failed = calibration('j1', 'failed', { confusion });
   expect([...messages(run.decide()), ...messages(run.decide([failed]))]).toEqual([
     'The judge of check is not calibrated against people.',
     'The judge of check failed its calibration.',

@@ -2,7 +2,20 @@ import { compareAcross } from '../../src/gate/across-runs';
 import { decide } from '../../src/gate/decide';
 import { Sum } from '../../src/gate/sums';
 import { tallyCase } from '../../src/gate/tally';
-import { codes, evaluate, HUMAN, JUDGE, only, ownRules, quarantine, record, runOf, times, waiver } from './runs';
+import {
+  calibration,
+  codes,
+  evaluate,
+  HUMAN,
+  JUDGE,
+  only,
+  ownRules,
+  quarantine,
+  record,
+  runOf,
+  times,
+  waiver,
+} from './runs';
 
 describe('each case', () => {
   test('is listed in the order of the plan, with its flip and what people did', () => {
@@ -182,10 +195,6 @@ describe('repeats', () => {
 });
 
 describe('a judge', () => {
-  const confusion = { caught: 45, missed: 5, false_alarms: 5, agreed_passes: 45 };
-  const measured = (grader, fingerprint, status) =>
-    record('calibration', { run: null, grader, fingerprint, status, confusion });
-
   test.each([
     ['judge', 'code', true],
     ['must_include', 'code', false],
@@ -201,15 +210,19 @@ describe('a judge', () => {
   test("stands by its own fingerprint under any name, and not by another judge's failure", () => {
     const status = (...records) =>
       runOf(['p'], { graders: { check: JUDGE } }).decide(records).graders.check.judge.status;
-    expect(status(measured('check', 'j0', 'failed'), measured('renamed', 'j1', 'calibrated'))).toBe('calibrated');
-    expect(status(measured('check', 'j1', 'calibrated'), measured('other', 'j2', 'failed'))).toBe('calibrated');
+    expect(status(calibration('j0', 'failed'), calibration('j1', 'calibrated', { grader: 'renamed' }))).toBe(
+      'calibrated',
+    );
+    expect(status(calibration('j1', 'calibrated'), calibration('j2', 'failed', { grader: 'other' }))).toBe(
+      'calibrated',
+    );
   });
 
   test('is corrected by its own verdicts, on the cases that it decided', () => {
     const judged = (check) => ({ now: [{ verdicts: { another: 'p', check } }] });
     const cases = [...times(14, judged('p')), ...times(6, judged('f')), judged('g'), { now: 'p', only: ['another'] }];
     const run = runOf(cases, { graders: { another: JUDGE, check: { ...JUDGE, judge: { fingerprint: 'j2' } } } });
-    const { another, check } = run.decide([measured('check', 'j2', 'calibrated')]).graders;
+    const { another, check } = run.decide([calibration('j2', 'calibrated')]).graders;
     expect(check.judge).toMatchObject({
       judged: { cases: 20, of: 21 },
       corrected_pass_rate: { value: expect.closeTo(0.75, 9), n: 20 },

@@ -175,3 +175,14 @@ export const ownRules = (evaluation) => evaluation.rules.slice(2);
 export const codes = (notices) => notices.map(({ code }) => code);
 
 export const whys = ({ waiting }) => waiting.map((item) => [item.case, ...item.why]);
+
+/** By default, of a judge that is right nine times in ten. */
+export const calibration = (fingerprint, status, more) =>
+  record('calibration', {
+    run: null,
+    grader: 'check',
+    fingerprint,
+    status,
+    confusion: { caught: 45, missed: 5, false_alarms: 5, agreed_passes: 45 },
+    ...more,
+  });
