@@ -1,5 +1,6 @@
 import type { Span } from '@opentelemetry/api';
 import { sampleFacts } from '../src/gate/facts';
+import { counterpartOf, needsHelp } from '../src/graders/needs';
 import type { Verdict } from '../src/graders/types';
 import { pagesOf, readCases } from '../src/store/cases';
 import { findGrade, type GradeHead, type GradeRow, gradeRow, readGradeHeads, saveGrades } from '../src/store/grades';
@@ -31,7 +32,7 @@ interface Due {
 /** The baseline's repeat that a pairwise judge sets beside this sample. */
 function counterpartRepeat({ run }: Shift, planned: PlannedCase, { role, repeat }: SampleHead): number | undefined {
   const compared = role === 'candidate' && planned.graders.some((name) => run.plan.graders[name]?.type === 'pairwise');
-  return compared && planned.planned.baseline > 0 ? repeat % planned.planned.baseline : undefined;
+  return compared ? counterpartOf(repeat, planned.planned) : undefined;
 }
 
 async function* dueGrades(shift: Shift): AsyncGenerator<Due> {
@@ -73,21 +74,16 @@ async function ask(
   const repeat = counterpartRepeat(shift, planned, head);
   const other = repeat === undefined ? undefined : await findSample(db, run, head.position, 'baseline', repeat);
   const grading = await workbench.grading(batch);
-  const subject = { case: planned.case, role: head.role, repeat: head.repeat, answer, signal, parent };
+  const subject = { case: planned.case, role: head.role, answer, signal, parent };
   const counterpart = other?.status === 'answered' ? other : undefined;
   if (!('error' in prepared)) return grading.grade({ graders, counterpart, fixtures: prepared.fixtures, ...subject });
 
   // Built-in code reads no fixture. Any other grader would decide without its evidence.
-  const isBuiltIn = (name: string) => !needsHelp(shift, name);
+  const isBuiltIn = (name: string) => !needsHelp(shift.run.plan.graders[name]);
   const reason = `The fixture could not be read: ${prepared.error.message}`;
   const blind = graders.filter((name) => !isBuiltIn(name));
   const verdicts = await grading.grade({ ...subject, graders: graders.filter(isBuiltIn), fixtures: {} });
   return [...verdicts, ...blind.map((grader): Verdict => ({ grader, verdict: 'error', by: 'program', reason }))];
-}
-
-function needsHelp({ run }: Shift, grader: string): boolean {
-  const info = run.plan.graders[grader];
-  return info?.judge !== undefined || info?.by === 'program';
 }
 
 const judgeSpend = (verdicts: Verdict[]) =>
@@ -128,6 +124,6 @@ async function gradeOne(shift: Shift, due: Due): Promise<GradeRow | undefined> {
 
 /** Grades the batch's stored samples that have no grade yet. It calls no system. */
 export function grade(shift: Shift): Promise<void> {
-  const paid = Object.keys(shift.run.plan.graders).some((name) => needsHelp(shift, name));
+  const paid = Object.keys(shift.run.plan.graders).some((name) => needsHelp(shift.run.plan.graders[name]));
   return shift.commitEach({ kind: 'grade', paid, save: saveGrades }, dueGrades(shift), (due) => gradeOne(shift, due));
 }

@@ -1,3 +1,4 @@
+import { needsHelp } from '../src/graders/needs';
 import { getRun, type StoredRun } from '../src/store/runs';
 import { readWorkState } from '../src/store/work';
 import type { Work } from '../workflows/messages';
@@ -24,7 +25,7 @@ export async function openWork({ store }: GateDependencies, id: string): Promise
   const run = await getRun(store.db, id);
   const { open } = await readWorkState(store.db, run);
   if (!open) return null;
-  const slowGraders = Object.values(run.plan.graders).some(({ by, judge }) => judge || by === 'program');
+  const slowGraders = Object.values(run.plan.graders).some(needsHelp);
   return {
     run: id,
     request: open.number,

@@ -1,5 +1,5 @@
 import { createMask } from '../privacy/mask';
-import { maskJson } from '../privacy/mask-json';
+import { maskFields } from '../privacy/mask-fields';
 import type { Hashed } from '../review/records';
 import { readDecisionRows } from '../store/decisions';
 import { readGateRecords } from '../store/records';
@@ -32,7 +32,7 @@ export interface DecisionChain {
 export function maskRecord(record: Hashed, mask: (text: string) => string): Hashed {
   const ids = { hash: record.hash, run: record.run, ...('case_id' in record && { case_id: record.case_id }) };
   const author = { ...('by' in record && { by: record.by }), ...('owner' in record && { owner: record.owner }) };
-  return { ...maskJson(record, mask), ...ids, ...author } as Hashed;
+  return { ...maskFields(record, mask), ...ids, ...author } as Hashed;
 }
 
 export async function readChain(db: Db, run: StoredRun, now: Date): Promise<DecisionChain> {
@@ -51,7 +51,7 @@ export async function readChain(db: Db, run: StoredRun, now: Date): Promise<Deci
       previous,
       at,
       decision,
-      reasons: maskJson(reasons, mask),
+      reasons: maskFields(reasons, mask),
       waiting,
       docket,
       evidence,

@@ -2,7 +2,6 @@ import type { Json } from '../common/json';
 import type { Role } from '../common/role';
 import type { CaseResult, Decision, Reason, RuleResult } from '../gate/types';
 import type { Verdict } from '../graders/types';
-import { maskJson } from '../privacy/mask-json';
 import type { SampleEvidence } from '../report/case-evidence';
 import type { ReportHead, ReportModel } from '../report/model';
 import type { Hashed } from '../review/records';
@@ -87,7 +86,6 @@ export async function explainDecision(
   const { run, decision, seal, stale, reasons, rules } = model.head;
   const ids = new Set([...reasons, ...rules].flatMap(({ cases = [] }) => cases));
   const named = new Map([...ids].map((id, place) => [id, place]));
-  const masked = <T extends { cases?: string[] }>({ cases, ...rest }: T) => ({ ...maskJson(rest, mask), cases }) as T;
 
   const cases: ExplainedCase[] = [];
   for (const result of await (caseId === undefined
@@ -98,7 +96,7 @@ export async function explainDecision(
     const { samples, covered = false } = await model.evidence(result);
     cases.push({
       result,
-      rules: rules.filter(namesIt).map(({ statement }) => mask(statement)),
+      rules: rules.filter(namesIt).map(({ statement }) => statement),
       reasons: reasons.filter(namesIt).map(({ code }) => code),
       records: own.map((record) => ({ ...maskRecord(record, mask), case_id: result.id })),
       covered,
@@ -106,5 +104,5 @@ export async function explainDecision(
     });
   }
   const more_cases = named.size - cases.filter(({ result }) => named.has(result.id)).length;
-  return { run, decision, seal, stale, reasons: reasons.map(masked), rules: rules.map(masked), cases, more_cases };
+  return { run, decision, seal, stale, reasons, rules, cases, more_cases };
 }

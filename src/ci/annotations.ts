@@ -2,11 +2,11 @@ import { relative, resolve } from 'node:path';
 import type { PlacedCase } from '../cases/read';
 import type { Problem } from '../common/errors';
 import { fingerprint } from '../common/hash';
+import { printable } from '../common/printable';
 import { scrub } from '../common/secrets';
 import { shortened } from '../common/words';
 import type { ReportModel } from '../report/model';
 import { notableCases, whatWentWrong } from '../report/notable';
-import { printable } from '../report/terminal';
 
 /** GitHub shows ten errors and ten warnings of a step, and one of them tells the decision. */
 const MOST_CASES = 9;

@@ -1,6 +1,6 @@
 import type { Comment } from './types';
 
-export type CommentAnswer = { cases: string[]; note: string } & (
+export type CommentAnswer = { cases: string[]; note: string; line: number } & (
   | { answer: 'accept' | 'reject' }
   | { verdict: 'pass' | 'fail'; grader: string }
 );
@@ -13,12 +13,12 @@ export function answersIn({ body }: Pick<Comment, 'body'>, run: string): Comment
     .map((line) => line.trim());
   const end = lines.findIndex((line) => !line.startsWith('/docket '));
   const note = end < 0 ? '' : lines.slice(end).join('\n').trim();
-  return lines.slice(0, end < 0 ? undefined : end).flatMap((line): CommentAnswer[] => {
-    const words = [...line.matchAll(/"([^"]*)"|`([^`]*)`|(\S+)/g)].map(([, a, b, c]) => a ?? b ?? c ?? '');
+  return lines.slice(0, end < 0 ? undefined : end).flatMap((text, at): CommentAnswer[] => {
+    const words = [...text.matchAll(/"([^"]*)"|`([^`]*)`|(\S+)/g)].map(([, a, b, c]) => a ?? b ?? c ?? '');
     const [, word, named, ...rest] = words;
     if (named !== run) return [];
-    if (word === 'accept' || word === 'reject') return [{ answer: word, cases: rest, note }];
+    if (word === 'accept' || word === 'reject') return [{ answer: word, cases: rest, note, line: at + 1 }];
     const [grader = '', ...cases] = rest;
-    return word === 'pass' || word === 'fail' ? [{ verdict: word, grader, cases, note }] : [];
+    return word === 'pass' || word === 'fail' ? [{ verdict: word, grader, cases, note, line: at + 1 }] : [];
   });
 }

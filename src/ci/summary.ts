@@ -1,8 +1,8 @@
+import { commandLine } from '../common/command-line';
 import { scrub } from '../common/secrets';
 import { linkTo } from '../notify/words';
 import { FORMATS } from '../report/formats';
 import type { ReportModel } from '../report/model';
-import { commandLine } from '../report/terminal';
 import type { Plan } from '../suite/plan';
 
 /** What people do about a run that waits for them. Lines that begin with spaces are to be typed. */

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Workspace } from '../client/workspace';
 import { stringifyJson } from '../common/json';
+import { printable } from '../common/printable';
 import type { Screen } from '../report/terminal';
 import { print, tell } from './output';
 
@@ -23,7 +24,7 @@ export function handledBy<Flags, Args>(command: Command, load: () => Promise<Han
     const flags = command.opts() as Call<Flags>['flags'];
     const workspace = new Workspace({ say: tell });
     const answer: Call<Flags>['answer'] = async (value, text) => {
-      if (flags.json) return print(`${stringifyJson(value, 2)}\n`);
+      if (flags.json) return print(`${printable(stringifyJson(value, 2))}\n`);
       const written = text((await import('../report/terminal')).screenOf(process.stdout));
       return print(typeof written === 'string' ? written : written.map((line) => `${line}\n`).join(''));
     };

@@ -16,6 +16,12 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError('It must be a whole number.');
 }
 
+export function share(text: string): number {
+  const value = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (/^[\d.]+%?$/.test(text) && value <= 1) return value;
+  throw new InvalidArgumentError('It must be a share such as 30% or 0.3.');
+}
+
 /** 0 takes any free port. */
 export function port(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);

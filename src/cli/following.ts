@@ -1,9 +1,9 @@
 import { InterruptedError } from '../client/errors';
 import type { WorkOptions } from '../client/running/work';
 import type { Workspace } from '../client/workspace';
+import { commandLine } from '../common/command-line';
 import { plural } from '../common/words';
 import { resumeFlags } from '../report/model';
-import { commandLine } from '../report/terminal';
 import { printJsonError } from './failure';
 import { type FormatFlags, printReport } from './handlers/report';
 import { tell } from './output';

@@ -1,8 +1,9 @@
 import { isHeldOut } from '../cases/splits';
-import { InputError } from '../common/errors';
 import type { CaseResult } from '../gate/types';
 import { createMask } from '../privacy/mask';
 import { type CaseEvidence, readCaseEvidence } from '../report/case-evidence';
+import { maskResult } from '../report/masking';
+import { readPerson } from '../review/fields';
 import { type Look, type Person, recordsOf } from '../review/records';
 import { insertRecords } from '../store/records';
 import type { StoredRun } from '../store/runs';
@@ -26,9 +27,7 @@ export interface ShowOptions {
 /** Puts on record that a person sees a held-out case. Any other case needs no record. */
 export async function recordLook(workspace: Workspace, run: StoredRun, planned: PlannedCase, by: Person) {
   if (!isHeldOut(planned.case)) return undefined;
-  const name = by.name.trim();
-  if (name === '') throw new InputError('Seeing a held-out case needs the name of the person who looks.');
-  const about = { case_id: planned.case.id, content: planned.content, by: { ...by, name } };
+  const about = { case_id: planned.case.id, content: planned.content, by: readPerson(by) };
   const look: Look = { kind: 'look', ...entryFor(run, workspace.clock()), ...about };
   const store = await workspace.store();
   return recordsOf(await store.exclusive((tx) => insertRecords(tx, run.number, [look])), 'look')[0];
@@ -45,5 +44,9 @@ export async function show(
   const result = await (await currentResults(workspace, run)).caseAt(planned.position);
   const mask = unmask ? undefined : createMask(run.plan.suite.patterns);
   const look = reveal && (await recordLook(workspace, run, planned, reveal));
-  return { run: run.id, result, ...(await readCaseEvidence(store.db, run, planned, mask, look)) };
+  return {
+    run: run.id,
+    result: mask ? maskResult(result, mask) : result,
+    ...(await readCaseEvidence(store.db, run, planned, mask, look)),
+  };
 }

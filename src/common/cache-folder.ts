@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 export function cacheFolder(): string {
-  return process.env.DOCKET_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'docket');
+  return resolve(process.env.DOCKET_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'docket'));
 }

@@ -1,3 +1,4 @@
+import { turnCount } from '../cases/inputs';
 import type { Case } from '../cases/types';
 import type { SuiteConfig } from '../suite/schema';
 import { estimateQuestion } from '../systems/estimate';
@@ -14,7 +15,7 @@ export async function estimateGrader(config: SuiteConfig, testCase: Case, name: 
   const { system, closing } = isJudge(grader) ? promptOf(grader) : PROPERTY_PROMPT;
   const rubric = (grader && 'rubric' in grader ? grader.rubric : testCase.rubric) ?? '';
   const material = [system, closing, rubric, testCase.input, testCase.reference ?? ''];
-  const answers = (testCase.turns?.length ?? 1) + Number(grader?.type === 'pairwise');
+  const answers = turnCount(testCase) + Number(grader?.type === 'pairwise');
   const cost = await estimateQuestion(model, material, answers);
   return { calls, cost_usd: cost === null ? null : cost * calls };
 }

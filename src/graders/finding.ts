@@ -1,5 +1,7 @@
 import type { Case } from '../cases/types';
 import { asText, type Json } from '../common/json';
+import { someOf } from '../common/words';
+import { clipText } from '../privacy/clip';
 import type { Subject, Verdict } from './types';
 import type { SampleView } from './view';
 
@@ -43,17 +45,6 @@ export function decide(passed: boolean, reason: string, rest?: Partial<Finding>)
 
 const LONGEST_VALUE = 500;
 const LONGEST_QUOTE = 80;
-const PART_OF_A_TOKEN = /[\w@.+-]/;
-const PART_OF_A_NUMBER = /[\d\s-]/;
-
-/** Cuts between words and numbers: half a card number or key would get past the masks. */
-export function clipText(text: string, length: number): string {
-  if (text.length <= length) return text;
-  let end = length;
-  while (PART_OF_A_TOKEN.test(text.charAt(end - 1))) end--;
-  while (PART_OF_A_NUMBER.test(text.charAt(end - 1))) end--;
-  return `${text.slice(0, end).replace(/[\ud800-\udbff]$/, '')}…`;
-}
 
 export function clip(value: Json): Json {
   const text = asText(value);
@@ -67,6 +58,5 @@ export function quote(value: Json): string {
 }
 
 export function quoteAll(values: Json[]): string {
-  const more = values.length > 5 ? ` and ${values.length - 5} more` : '';
-  return values.slice(0, 5).map(quote).join(', ') + more;
+  return someOf(values.slice(0, 5).map(quote), 5, values.length);
 }

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Span } from '@opentelemetry/api';
 import { InputError, messageOf } from '../common/errors';
+import { clipText } from '../privacy/clip';
 import type { SuiteConfig } from '../suite/schema';
 import { evaluationAttributes } from '../telemetry/genai';
 import { beneath, markFailed, startSpan } from '../telemetry/spans';
-import { clip, clipText, type Finding, type Referral } from './finding';
+import { clip, type Finding, type Referral } from './finding';
 import { openHelpers } from './helpers';
 import { gradersDue } from './judging';
 import { graderNamed, invertIf, settle, stepOf } from './settle';

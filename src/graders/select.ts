@@ -1,3 +1,4 @@
+import { turnCount } from '../cases/inputs';
 import type { Case } from '../cases/types';
 import { asText, type Json } from '../common/json';
 import { valueAt, valuesAt } from '../common/path';
@@ -5,7 +6,7 @@ import { GuardedRegex } from '../privacy/guarded-regex';
 import { NothingFound } from './finding';
 import { asStructure, isFenced } from './json-text';
 import type { GraderConfig } from './schema';
-import { type SampleView, turnCount } from './view';
+import type { SampleView } from './view';
 
 /** The value at a path; with `*`, the list of them. */
 function lookUp(root: Json | undefined, path: string): Json | undefined {

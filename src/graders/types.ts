@@ -51,7 +51,6 @@ export interface Subject extends Caller {
   /** The graders to run: those that apply to the case, or only the ones that errored before. */
   graders: string[];
   role: Role;
-  repeat: number;
   answer: Answered;
   /** The other role's answer to the same case, for a pairwise judge. */
   counterpart?: Answered;

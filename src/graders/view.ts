@@ -1,12 +1,9 @@
+import { turnCount } from '../cases/inputs';
 import type { Case } from '../cases/types';
 import type { Json } from '../common/json';
 import type { Answered, Reply } from '../systems/types';
 import { NothingFound } from './finding';
 import { asStructure } from './json-text';
-
-export function turnCount(testCase: Case): number {
-  return testCase.turns && Array.isArray(testCase.input) ? testCase.input.length : 1;
-}
 
 /** One sample as its graders read it. Each turn's output is parsed at most once. */
 export class SampleView {
@@ -21,8 +18,8 @@ export class SampleView {
     readonly answer: Answered,
   ) {
     this.case = testCase;
-    this.replies = answer.turns ?? [answer.reply];
     this.lastTurn = turnCount(testCase) - 1;
+    this.replies = [...(answer.turns ?? []).slice(0, this.lastTurn), answer.reply];
   }
 
   reply(turn: number): Reply {

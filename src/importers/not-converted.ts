@@ -1,5 +1,5 @@
+import { oneLine } from '../common/printable';
 import { count, plural } from '../common/words';
-import { oneLine } from '../report/terminal';
 import type { Conversion, NotConverted, Place } from './conversion';
 
 export const NOT_CONVERTED_FILE = 'NOT-CONVERTED.md';

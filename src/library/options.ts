@@ -6,6 +6,7 @@ import { InputError } from '../common/errors';
 import { ROLES, type Role } from '../common/role';
 import { IMPORTERS, MATCH_KINDS, type Tool } from '../importers';
 import type { ImportOptions as ToolOptions } from '../importers/conversion';
+import { stated as statedPerson } from '../review/fields';
 import type { Person } from '../review/records';
 import { TEMPLATE_NAMES } from '../templates/names';
 
@@ -191,6 +192,6 @@ export function checkedImport(tool: Tool, given: ImportOptions): ImportOptions {
 
 /** Code states a name, as `--as` does. Only a sign-in proves one. */
 export function stated(name: string): Person {
-  if (typeof name === 'string') return { name, identity: 'stated' };
+  if (typeof name === 'string') return statedPerson(name);
   throw new InputError('This needs `as`: the name of a person.');
 }

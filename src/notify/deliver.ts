@@ -1,8 +1,8 @@
 import type { Notice, RunNotice, Sent } from '../../workflows/messages';
 import { readStanding } from '../audit/standing';
 import { InputError } from '../common/errors';
+import { oneLine } from '../common/printable';
 import { scrub } from '../common/secrets';
-import { oneLine } from '../report/terminal';
 import { readDecision } from '../store/decisions';
 import { countAttempt, newestDelivery, openDelivery, setTold } from '../store/deliveries';
 import { findRun, getRun, type StoredRun } from '../store/runs';

@@ -7,7 +7,7 @@ import { withDeadline } from '../systems/waiting';
 const TIMEOUT_MS = 15_000;
 const LONGEST_WAIT_MS = 3_600_000;
 
-/** Its message is stored and logged, so it holds no part of an address. */
+/** Its message is stored and logged, so it holds no part of a webhook's address. */
 export class DeliveryError extends Error {
   override readonly name = 'DeliveryError';
   readonly status?: number;

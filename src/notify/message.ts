@@ -1,9 +1,10 @@
 import type { FailureNotice } from '../../workflows/messages';
 import type { SealedDecision } from '../audit/sealed-decision';
+import { commandLine } from '../common/command-line';
 import { fingerprint } from '../common/hash';
+import { oneLine } from '../common/printable';
 import { shortened, someOf } from '../common/words';
 import { createMask } from '../privacy/mask';
-import { commandLine, oneLine } from '../report/terminal';
 import type { Plan } from '../suite/plan';
 import { EVENT_OF } from './targets';
 import { headline, linkTo, passRates } from './words';

@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import type { WebhookNames } from '../../workflows/messages';
 import { scrubbedJson } from '../common/secrets';
-import { requireSecret, requireUrl } from '../systems/keys';
+import { basicAuthorization, requireSecret, requireUrl } from '../systems/keys';
 import { DeliveryError, send, succeeded } from './http';
 import type { Message } from './message';
 
@@ -18,12 +18,11 @@ function signerFor(name: string): Webhook {
 export async function postWebhook({ url_env, secret_env }: WebhookNames, { id, body }: Message): Promise<void> {
   const url = requireUrl(requireSecret(url_env), url_env);
   const [text, now] = [scrubbedJson(body), new Date()];
-  const login = url.username && btoa(decodeURIComponent(`${url.username}:${url.password}`));
   const headers = {
     'webhook-id': id,
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
     ...(secret_env && { 'webhook-signature': signerFor(secret_env).sign(id, now, text) }),
-    ...(login && { authorization: `Basic ${login}` }),
+    ...basicAuthorization(url),
   };
   const who = `The receiver at ${url_env}`;
   const reply = await send(who, 'POST', url.href, headers, text);

@@ -3,7 +3,7 @@ import { DECISION_WORDS } from '../report/figures';
 import type { DecisionHead } from '../store/decisions';
 import type { Plan } from '../suite/plan';
 
-/** Such as `PASS, 12 of 100 cases`: a part of the set always says so. It holds Docket's own words alone. */
+/** Such as `PASS on only 12 of 100 cases`: a part of the set always says so. It holds Docket's own words alone. */
 export function headline({ dataset }: Plan, { decision, waiting }: Pick<DecisionHead, 'decision' | 'waiting'>): string {
   const { cases, total_cases } = dataset;
   const scope = cases < total_cases ? `only ${count(cases)} of ${count(total_cases)} cases` : plural(cases, 'case');

@@ -1,11 +1,13 @@
 import { namedPatterns } from './patterns';
 import { TimeLimitError } from './time-limit';
 
+export type Mask = (text: string) => string;
+
 /**
  * Gives a function that replaces each match of a named pattern with its name, such as `[card-number]`. The email
  * addresses among `people` stay: they are the names that reviewers answer under.
  */
-export function createMask(suitePatterns: Record<string, string> = {}, people?: Set<string>): (text: string) => string {
+export function createMask(suitePatterns: Record<string, string> = {}, people?: Set<string>): Mask {
   const patterns = namedPatterns(suitePatterns);
 
   function mask(text: string): string {
@@ -34,7 +36,7 @@ export function createMask(suitePatterns: Record<string, string> = {}, people?: 
 const REMEMBERED = { texts: 10_000, length: 200 };
 
 /** `createMask` for where short texts, such as keys and names, come many times. */
-export function rememberingMask(suitePatterns?: Record<string, string>): (text: string) => string {
+export function rememberingMask(suitePatterns?: Record<string, string>): Mask {
   const mask = createMask(suitePatterns);
   const known = new Map<string, string>();
   return (text) => {

@@ -4,7 +4,8 @@ import type { Case } from '../cases/types';
 import { groupBy } from '../common/collections';
 import type { Json } from '../common/json';
 import type { Verdict } from '../graders/types';
-import { maskJson } from '../privacy/mask-json';
+import type { Mask } from '../privacy/mask';
+import { maskFields } from '../privacy/mask-fields';
 import type { RecordOf } from '../review/records';
 import { type Range, rangeOf } from '../store/cases';
 import { decodeGrade, readGradeRows } from '../store/grades';
@@ -14,7 +15,6 @@ import type { Db } from '../store/store';
 import type { PlannedCase } from '../suite/plan';
 import type { Sample } from '../systems/sample';
 import type { Answered, CallError, Reply } from '../systems/types';
-import type { Mask } from './masking';
 
 /** A sample with its verdicts: the way from a verdict to the raw response and the trace. */
 export interface SampleEvidence
@@ -90,18 +90,9 @@ export async function readSamples(
   return (await readWhole(db, run, [planned], heads).next()).value;
 }
 
-function maskSample(sample: SampleEvidence, mask: Mask): SampleEvidence {
-  return { ...maskJson(sample, mask), hash: sample.hash, trace_id: sample.trace_id };
-}
-
-function maskEvidence({ samples, superseded, ...rest }: CaseEvidence, mask: Mask): CaseEvidence {
-  const masked = maskJson(rest, mask);
-  return {
-    ...masked,
-    case: { ...masked.case, id: rest.case.id },
-    samples: samples.map((sample) => maskSample(sample, mask)),
-    superseded: superseded.map((sample) => maskSample(sample, mask)),
-  };
+function maskEvidence(evidence: CaseEvidence, mask: Mask): CaseEvidence {
+  const masked = maskFields(evidence, mask);
+  return { ...masked, case: { ...masked.case, id: evidence.case.id } };
 }
 
 /** A grade can be as large as its sample, since a judge's question quotes it. */
@@ -144,7 +135,7 @@ export async function readCaseEvidence(
   db: Db,
   run: StoredRun,
   planned: PlannedCase,
-  mask?: (text: string) => string,
+  mask?: Mask,
   look?: RecordOf<'look'>,
 ): Promise<CaseEvidence> {
   const whole = await readSamples(db, run, planned, await readSampleHeads(db, run, rangeOf(planned)));

@@ -1,10 +1,11 @@
 import type { CaseResult } from '../gate/types';
+import { type Mask, rememberingMask } from '../privacy/mask';
 import { pagesOf, readCases } from '../store/cases';
 import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
 import { type CaseEvidence, rangeOver, readReportEvidence } from './case-evidence';
-import type { Mask } from './masking';
+import { maskResult } from './masking';
 
 export interface Detailed {
   result: CaseResult;
@@ -14,26 +15,12 @@ export interface Detailed {
 
 /** Reads a run's cases, masked, a page at a time. */
 export function caseReader(db: Db, run: StoredRun, results: Results, mask: Mask, maskedIds: Map<string, string>) {
-  const known = new Map<string, string>();
   // Slices, stages and causes repeat from case to case.
-  const label = (text: string | null) => text && (known.get(text) ?? (known.set(text, mask(text)).get(text) as string));
-  const role = (one: CaseResult['candidate']) => ({
-    ...one,
-    failed_graders: one.failed_graders.map(label) as string[],
-  });
+  const label = rememberingMask(run.plan.suite.patterns);
 
   async function* cases(): AsyncGenerator<CaseResult> {
-    for await (const result of results.cases()) {
-      const { id, baseline, candidate, slices, split, stage, cause } = result;
-      yield {
-        ...result,
-        id: maskedIds.get(id) ?? id,
-        baseline: baseline && role(baseline),
-        candidate: role(candidate),
-        slices: Object.fromEntries(Object.entries(slices).map(([by, value]) => [label(by), label(value)])),
-        ...{ split: label(split), stage: label(stage), cause: label(cause) },
-      };
-    }
+    for await (const result of results.cases())
+      yield { ...maskResult(result, label), id: maskedIds.get(result.id) ?? result.id };
   }
 
   /** For results that lie close together, in order. */

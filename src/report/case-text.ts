@@ -1,12 +1,15 @@
+import { inputsOf } from '../cases/inputs';
 import type { Case } from '../cases/types';
+import { aboutCase, commandLine } from '../common/command-line';
 import { asText, type Json, stringifyJson } from '../common/json';
+import { oneLine } from '../common/printable';
 import { count } from '../common/words';
 import type { CaseResult } from '../gate/types';
 import type { Outcome, Verdict } from '../graders/types';
 import type { Attempt } from '../systems/types';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
-import { usd } from './figures';
-import { aboutCase, clip, commandLine, hanging, labelled, oneLine, quotedBlock, type Screen } from './terminal';
+import { spaced, usd } from './figures';
+import { clip, hanging, labelled, quotedBlock, type Screen } from './terminal';
 
 const LABEL_WIDTH = 12;
 const EXPECTATIONS = ['must_include', 'must_cite', 'must_not_contain', 'action', 'rubric'] as const;
@@ -37,14 +40,16 @@ export function expectationsOf(testCase: Case): string[] {
   );
 }
 
+export const expectedLines = (testCase: Case, screen: Screen) =>
+  expectationsOf(testCase).map((expected) => field('expects', expected, screen));
+
 /** The input and the expected behaviour. */
-export function describeCase(testCase: Case, screen: Screen): string[] {
-  const { input, reference, turns } = testCase;
-  const inputs = turns && Array.isArray(input) ? input : [input];
+function describeCase(testCase: Case, screen: Screen): string[] {
+  const { reference, turns } = testCase;
   return [
-    ...inputs.map((one, turn) => block(turns ? `turn ${turn + 1}` : 'input', readable(one), screen)),
+    ...inputsOf(testCase).map((one, turn) => block(turns ? `turn ${turn + 1}` : 'input', readable(one), screen)),
     ...(reference === undefined ? [] : [block('reference', readable(reference), screen)]),
-    ...expectationsOf(testCase).map((expected) => field('expects', expected, screen)),
+    ...expectedLines(testCase, screen),
   ];
 }
 
@@ -119,7 +124,7 @@ export function caseHeadline(
     critical && 'critical',
     stage && `first wrong stage: ${stage}`,
     waived && 'waived',
-    review?.replace('_', ' '),
+    review && spaced(review),
   ];
   return [screen.colors.bold(oneLine(id)), outcomes.join(' → '), oneLine(marks.filter(Boolean).join(', '))]
     .join('  ')

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { asText, type Json } from '../common/json';
+import { printable } from '../common/printable';
 import { ROLES, type Role } from '../common/role';
 import { shortened } from '../common/words';
 import type { CaseResult } from '../gate/types';
@@ -8,7 +9,6 @@ import type { ReportHead, ReportModel } from './model';
 import { tellingSample, whatWentWrong } from './notable';
 import { traceLink } from './regressions';
 import { settledDecision } from './summary';
-import { printable } from './terminal';
 
 /** A spreadsheet's cell holds 32,767 characters. */
 const LONGEST_CELL = 32_000;

@@ -51,7 +51,9 @@ export function describeDifference({ difference, interval, p_value, finding, not
 export const spaced = (name: string) => name.replaceAll('_', ' ');
 
 /** Such as `2026-03-01 14:05 UTC`. */
-export const moment = (at: string) => `${at.slice(0, 10)} ${at.slice(11, 16)} UTC`;
+export const moment = (at: string) => `${minute(at)} UTC`;
+
+export const minute = (at: string) => at.slice(0, 16).replace('T', ' ');
 
 export function inUnit(value: number | null, unit: MetricInfo['unit']): string {
   if (value === null) return 'unknown';

@@ -1,6 +1,6 @@
 import { stringifyJson } from '../common/json';
+import { printable } from '../common/printable';
 import type { ReportModel } from './model';
-import { printable } from './terminal';
 
 /** JSON leaves some controls as they are. Their escapes mean the same to a parser, and nothing to a terminal. */
 const written = (value: unknown, indent?: number) => printable(stringifyJson(value, indent));

@@ -1,3 +1,5 @@
+import { aboutCase, commandLine } from '../common/command-line';
+import { printable } from '../common/printable';
 import { shortened, someOf } from '../common/words';
 import type { CaseResult, RuleResult } from '../gate/types';
 import type { CaseEvidence } from './case-evidence';
@@ -6,7 +8,6 @@ import type { ReportHead, ReportModel } from './model';
 import { marksOf, whatWentWrong } from './notable';
 import { traceLink } from './regressions';
 import { cautions, comparison, decisionWords, extent, meaning, settledDecision } from './summary';
-import { aboutCase, commandLine, printable } from './terminal';
 
 /** GitLab reads 30 MB at most, so only this many cases carry their reasons. */
 const MOST_EXPLAINED = 5000;

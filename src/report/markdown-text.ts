@@ -1,6 +1,6 @@
+import { oneLine, percentEncoded } from '../common/printable';
 import { count, shortened } from '../common/words';
 import { type Cell, detailsOf, type Table } from './tables/table';
-import { oneLine } from './terminal';
 
 const LONGEST_CELL = 240;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '|': '&#124;' };
@@ -22,8 +22,7 @@ export function fenced(lines: string[], language: string): string {
   return [fence + language, ...lines, fence].join('\n');
 }
 
-export const link = (text: string, url: string) =>
-  `[${text}](${url.replace(/[\s\p{Cc}()<>|\\`"]/gu, (mark) => Buffer.from(mark).toString('hex').replace(/../g, '%$&'))})`;
+export const link = (text: string, url: string) => `[${text}](${url.replace(/[\s\p{Cc}()<>|\\`"]/gu, percentEncoded)})`;
 
 export const bytes = (text: string) => Buffer.byteLength(text);
 

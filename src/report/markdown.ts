@@ -1,3 +1,4 @@
+import { commandLine } from '../common/command-line';
 import { count, percent, shortHash, someOf } from '../common/words';
 import type { Decision } from '../gate/types';
 import { describeDifference, percentInterval, spaced } from './figures';
@@ -13,7 +14,6 @@ import { rulesTable } from './tables/rules';
 import { coverageTable, definitionsTable, recordTable, systemsTable } from './tables/setup';
 import type { Table } from './tables/table';
 import { correlationsTable, editsTable, factsTable, judgesTable, operationsTable, repeatsTable } from './tables/trust';
-import { commandLine } from './terminal';
 
 /** In bytes, which are never fewer than characters. A comment holds 65,536, and its poster may add a few lines. */
 const ROOM = { all: 62_000, reasons: 5000, cautions: 5000, cases: 24_000, steps: 2000, table: 6000 };
@@ -30,7 +30,7 @@ function opening(head: ReportHead): string[] {
       room,
       messages.length,
     );
-  const part = isPartial(head) ? `, ${plain(extent(head))}` : '';
+  const part = head.dataset.tier !== null || isPartial(head) ? `, ${plain(extent(head))}` : '';
   return [
     `## ${SIGNS[settledDecision(head)]} ${decisionWords(head)}: ${plain(head.suite)}${part}`,
     `**${plain(meaning(head))}** Run \`${head.run}\`: ${plain(comparison(head))}, ${plain(extent(head))}.`,

@@ -1,12 +1,12 @@
 import { isJsonObject } from '../common/json';
-import { createMask } from '../privacy/mask';
-import { maskJson } from '../privacy/mask-json';
+import type { CaseResult } from '../gate/types';
+import { createMask, type Mask } from '../privacy/mask';
+import { isOwnKey, isOwnWord, maskFields } from '../privacy/mask-fields';
+import { maskJson, maskValues } from '../privacy/mask-json';
 import { rangeOf, readCases } from '../store/cases';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
 import type { PlannedCase } from '../suite/plan';
-
-export type Mask = (text: string) => string;
 
 /** An id that holds personal data is masked too. Its case's number keeps it apart from others: `[email]~12`. */
 export function maskedId(id: string, position: number, mask: Mask): string {
@@ -25,31 +25,49 @@ export async function findByMaskedId(db: Db, run: StoredRun, id: string): Promis
 
 const ID_FIELDS = new Set(['id', 'case', 'cases', 'blocking_cases', 'new_cases', 'unstable']);
 
-/** Docket's own words, hashes and times, which a suite's wide pattern would otherwise garble. */
-const OWN_FIELDS = new Set(
-  [
-    'run decision code level status state kind identity answer verdict role test method finding change unit better',
-    'at created_at changes_at review_deadline expires hash record version digest output_hash trace_id',
-  ].flatMap((names) => names.split(' ')),
-);
+/** Their keys are the suite's own choice. */
+const SUITE_FIELDS = new Set(['where', 'config', 'criteria']);
 
-const isOwnKey = (key: string) => /^[a-z_]+$|^latency_p95_s$/.test(key);
+/** The fewest digits of anything that a built-in pattern finds in a bare number. */
+const LONG_NUMBER = 1e11;
 
 /** Masks every text of a report's own structure, so that a field added later is masked without anyone thinking of it. */
 export function maskFigures<T>(figures: T, mask: Mask, shownId: Mask): T {
   function walk(value: unknown, field: string): unknown {
     if (typeof value === 'string') {
-      if (OWN_FIELDS.has(field)) return value;
-      return ID_FIELDS.has(field) ? shownId(value) : mask(value);
+      if (ID_FIELDS.has(field)) return shownId(value);
+      return isOwnWord(field, value) ? value : mask(value);
     }
     if (Array.isArray(value)) return value.map((item) => walk(item, field));
     // A metric of the suite's own can add up to a card number. A figure stays a number, or is unknown.
-    if (!isJsonObject(value)) return maskJson(value, mask) === value ? value : null;
+    if (!isJsonObject(value))
+      return Math.abs(Number(value)) < LONG_NUMBER || maskJson(value, mask) === value ? value : null;
     const entries = Object.entries(value).map(([key, item]) => [
       isOwnKey(key) ? key : mask(key),
-      key === 'where' || key === 'config' ? maskJson(item, mask) : walk(item, field === 'unstable' ? field : key),
+      SUITE_FIELDS.has(key) ? maskJson(item, mask) : walk(item, field === 'unstable' ? field : key),
     ]);
     return Object.fromEntries(entries);
   }
   return walk(figures, '') as T;
+}
+
+/** Masked, but for its id. */
+export function maskResult<Result extends Pick<CaseResult, 'slices' | 'baseline' | 'candidate'> & Partial<CaseResult>>(
+  result: Result,
+  mask: Mask,
+): Result {
+  const { baseline, candidate, slices, split, stage, cause } = result;
+  const role = (one: CaseResult['candidate']) => ({
+    ...one,
+    failed_graders: maskFields(one.failed_graders, mask, 'failed_graders'),
+  });
+  return {
+    ...result,
+    ...maskValues({ split, stage, cause }, mask),
+    slices: Object.fromEntries(
+      Object.entries(slices).map(([by, value]) => [isOwnKey(by) ? by : mask(by), maskJson(value, mask, by)]),
+    ),
+    baseline: baseline && role(baseline),
+    candidate: role(candidate),
+  };
 }

@@ -4,10 +4,10 @@ import type { Json } from '../common/json';
 import type { PerRole } from '../common/role';
 import type { CaseResult } from '../gate/types';
 import { asStructure } from '../graders/json-text';
+import type { Mask } from '../privacy/mask';
 import { maskJson } from '../privacy/mask-json';
 import type { PlannedSystem } from '../suite/plan';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
-import type { Mask } from './masking';
 import { requestedModel } from './model-changes';
 import { whatWentWrong } from './notable';
 

@@ -3,15 +3,17 @@ import type { Decision, ExcuseResult } from '../gate/types';
 import { DECISION_WORDS, spaced } from './figures';
 import type { ReportHead } from './head';
 
-// What a report says of a run in a line each, the same in every format.
+// What a report says of a run in a line each.
 
 /** A pass that is not sealed is not yet one. */
 export const settledDecision = ({ decision, stale }: ReportHead): Decision =>
   decision === 'pass' && stale ? 'inconclusive' : decision;
 
-export const isPartial = ({ dataset }: ReportHead) => dataset.tier !== null || dataset.cases < dataset.total_cases;
+export const isPartial = ({ dataset }: ReportHead) => dataset.cases < dataset.total_cases;
 
-export const decisionWords = ({ decision, stale }: ReportHead) =>
+export const isNoise = ({ dataset }: ReportHead) => dataset.tier === 'noise';
+
+export const decisionWords = ({ decision, stale }: Pick<ReportHead, 'decision' | 'stale'>) =>
   DECISION_WORDS[decision] + (stale ? ' (not sealed)' : '');
 
 export function baselineName({ systems: { baseline } }: ReportHead): string | undefined {
@@ -40,6 +42,7 @@ const MEANINGS: Record<Decision, string> = {
 
 /** What the decision means for the release. */
 export function meaning(head: ReportHead): string {
+  if (isNoise(head)) return 'This run only measures noise, and decides nothing about a change.';
   if (head.decision !== 'pass') return MEANINGS[head.decision];
   if (head.stale) return 'Nothing stands in the way now, but this change may not ship until that is sealed.';
   return isPartial(head) ? `This is a part of the set, ${extent(head)}. A release needs the whole.` : MEANINGS.pass;

@@ -1,8 +1,9 @@
 import { isHeldOut } from '../cases/splits';
 import type { CaseResult, Evaluation } from '../gate/types';
 import { readJsonText } from '../graders/json-text';
+import type { Mask } from '../privacy/mask';
 import type { Results } from '../store/results';
-import { type Mask, maskedId } from './masking';
+import { maskedId } from './masking';
 
 /** The cases that the candidate fails. Each is one of `waived`, `read` and `unread`. */
 export interface Defects {

@@ -1,8 +1,8 @@
 import Table from 'cli-table3';
 import truncate from 'cli-truncate';
 import { createColors } from 'picocolors';
-import { quote } from 'shell-quote';
 import wrapAnsi from 'wrap-ansi';
+import { oneLine, printable } from '../common/printable';
 import type { Decision } from '../gate/types';
 
 export type Colors = ReturnType<typeof createColors>;
@@ -18,16 +18,6 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
   if (!stream.isTTY) return PLAIN_SCREEN;
   return { width: Math.max(60, Math.min(stream.columns || 100, 120)), colors: createColors(stream.hasColors()) };
 }
-
-// Controls, and the marks that reorder or break a line.
-const UNPRINTABLE = /[^\P{Cc}\n\t]|[\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
-
-/** Text from cases, models and people, with whatever a terminal would act on spelled out. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
-export const oneLine = (text: string) => printable(text.replace(/\s*[\r\n\t]\s*/g, ' '));
 
 export function clip(line: string, width: number): string {
   // The library is slow on long text, and a screen never shows this much.
@@ -79,12 +69,4 @@ export function inDecisionColor(decision: Decision, text: string, { colors }: Sc
     inconclusive: colors.magenta,
   };
   return color[decision](text);
-}
-
-/** A command that can be pasted into a shell, whatever its arguments hold. */
-export const commandLine = (...args: string[]) => oneLine(quote(['docket', ...args]));
-
-/** The arguments of a command about one case, whose id may look like a flag. */
-export function aboutCase(command: string, run: string, id: string, ...flags: string[]): string[] {
-  return id.startsWith('-') ? [command, run, ...flags, '--', id] : [command, run, id, ...flags];
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '../common/printable';
 import { ROLES } from '../common/role';
 import { count, percent, plural, someOf } from '../common/words';
 import type { SampleCounts, SliceResult } from '../gate/types';
@@ -6,7 +7,7 @@ import type { ReportHead, ReportModel } from './model';
 import { nextSteps } from './next-steps';
 import { marksOf, notableCases, whatWentWrong } from './notable';
 import { causes, cautions, comparison, decisionWords, excusesInForce, exposure, extent, judgeStates } from './summary';
-import { clip, columns, hanging, inDecisionColor, labelled, oneLine, PLAIN_SCREEN, type Screen } from './terminal';
+import { clip, columns, hanging, inDecisionColor, labelled, PLAIN_SCREEN, type Screen } from './terminal';
 
 // So that the report fits a screen.
 const MOST_REASONS = 4;
@@ -50,6 +51,7 @@ function sampleCounts(counts: SampleCounts, errors: Record<string, number>): str
     `${count(counts.failed)} failed`,
     counts.errored > 0 && `${plural(counts.errored, 'error')} (${kinds.join(', ')})`,
     counts.pending > 0 && `${count(counts.pending)} pending`,
+    counts.not_judged > 0 && `${count(counts.not_judged)} not judged`,
     counts.unfinished > 0 && `${count(counts.unfinished)} unfinished`,
   ];
   return `${parts.filter(Boolean).join(', ')} of ${plural(counts.planned, 'sample')}`;

@@ -8,7 +8,7 @@ const LONGEST_TEXT = 10_000;
 export const stated = (name: string): Person => ({ name: name.trim(), identity: 'stated' });
 
 export function readPerson({ name, identity }: Person): Person {
-  if (!/[\p{L}\p{N}]/u.test(name)) throw new InputError('An answer needs the name of the person who gives it.');
+  if (!/[\p{L}\p{N}]/u.test(name)) throw new InputError("This needs a person's name, with a letter or a digit in it.");
   if (name.length > LONGEST_NAME) throw new InputError(`A name has at most ${LONGEST_NAME} characters.`);
   return { name: name.trim(), identity };
 }

@@ -2,6 +2,7 @@ import { relative, resolve } from 'node:path';
 import type { PlacedCase } from '../cases/read';
 import type { LoadedCase } from '../cases/types';
 import { InputError } from '../common/errors';
+import { someOf } from '../common/words';
 import { type Problems, quoted } from '../files/problems';
 import { fixtureNames, resolveFixture } from '../fixtures/references';
 import { type SuiteFile, statOf } from './file';
@@ -48,7 +49,7 @@ export async function hashFixtures(
     );
   }
   const missing = [...byName].flatMap(([name, hash]) => (hash ? [] : quoted(name)));
-  const listed = missing.slice(0, 5).join(', ') + (missing.length > 5 ? ` and ${missing.length - 5} more` : '');
+  const listed = someOf(missing, 5);
   const why = config.fixtures ? 'are missing or unreadable' : 'need `fixtures: { dir: … }` in the suite';
   const warnings = missing.length > 0 ? [`These fixtures ${why}, so their cases will be errors: ${listed}.`] : [];
   return { ofCase, ofFile: Object.fromEntries(ofFile), warnings };

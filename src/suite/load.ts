@@ -3,6 +3,7 @@ import { applySideSplits } from '../cases/side-splits';
 import { unifySlices } from '../cases/slices';
 import type { LoadedCase } from '../cases/types';
 import { caseHash, contentHash, inputHash, setVersion } from '../cases/version';
+import { secretsIn } from '../common/secrets';
 import { Problems } from '../files/problems';
 import { checkGate } from '../gate/check';
 import { checkGraders, describeGraders, graderWarnings } from '../graders/describe';
@@ -23,6 +24,9 @@ export interface LoadOptions {
   /** What a relative path, and file names in messages, start from. Default: the working folder. */
   cwd?: string;
 }
+
+const secretWarning = (name: string) =>
+  `Some cases hold the value of ${name}. Since it is a secret, systems and graders see [${name}] in its place.`;
 
 /** The suite file alone, with its JSON Schemas inlined, for commands that need no cases. */
 export async function readSuiteConfig(
@@ -98,7 +102,12 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
     pins: makePins(suite, { cases: setVersion(hashes), files, revision: await revision }),
     system_versions: named.system_versions,
     prepare_version: named.prepare_version,
-    warnings: [...graderWarnings(config), ...fixtures.warnings, ...scopeWarnings(config, cases)],
+    warnings: [
+      ...graderWarnings(config),
+      ...fixtures.warnings,
+      ...scopeWarnings(config, cases),
+      ...secretsIn(cases).map(secretWarning),
+    ],
     changelog: changelogStatus(entries ?? [], loaded),
     placed,
   };

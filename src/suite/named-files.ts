@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { isJsonObject, type JsonObject, toPlain } from '../common/json';
 import { LIMITS } from '../files/limits';
@@ -44,7 +45,7 @@ function filesOfCommand(system: Extract<SystemConfig, { type: 'command' }>, dir:
 
 export interface NamedFiles {
   hashes: Record<string, string>;
-  /** For each file that a grader names, as written: the hash of it and of what it imports. */
+  /** For each file that a grader names, as written: the hash of it, of what it imports, and of the watched files. */
   graderFiles: Record<string, string>;
   system_versions: Record<string, string>;
   prepare_version: string;
@@ -57,6 +58,8 @@ export async function hashNamedFiles(
   problems: Problems,
 ): Promise<NamedFiles> {
   const hashes = new Map<string, string>();
+  // Imports are found by their real paths.
+  const realDir = await realpath(dir);
 
   /** Gives the names under which the files, and what they import, were pinned. */
   async function pin(files: string[], path: Finding['path']): Promise<string[]> {
@@ -69,7 +72,7 @@ export async function hashNamedFiles(
       }
       try {
         for (const found of await withImports(absolute)) {
-          const name = pinName(relative(dir, found));
+          const name = pinName(relative(found === absolute ? dir : realDir, found));
           if (!hashes.has(name)) hashes.set(name, await hashFile(found));
           names.push(name);
         }
@@ -107,15 +110,16 @@ export async function hashNamedFiles(
   const graderFiles = new Map<string, string>();
   for (const [name, grader] of Object.entries(config.graders)) {
     for (const file of grader.type === 'json_schema' ? [] : filesOfGrader(grader)) {
-      graderFiles.set(
-        file,
-        version(null, await pin([file], ['graders', name, grader.type === 'command' ? 'run' : 'file'])),
-      );
+      const own = await pin([file], ['graders', name, grader.type === 'command' ? 'run' : 'file']);
+      graderFiles.set(file, version(null, [...own, ...watched.flat()]));
     }
   }
 
   const prepare = config.fixtures?.prepare;
-  const prepare_version = version(null, await pin(prepare ? [prepare] : [], ['fixtures', 'prepare']));
+  const prepare_version = version(
+    null,
+    prepare ? [...(await pin([prepare], ['fixtures', 'prepare'])), ...watched.flat()] : [],
+  );
   return {
     hashes: Object.fromEntries(hashes),
     graderFiles: Object.fromEntries(graderFiles),

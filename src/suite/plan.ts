@@ -43,6 +43,8 @@ export interface Plan {
   schedule?: string;
   /** Set when `docket ci` made it. */
   ci?: CiOrigin;
+  /** Set when `docket noise` made it: what the suite itself says, where this run departs from it. */
+  noise_of?: Pick<SuiteConfig, 'name' | 'repeats' | 'gate'> & { case_repeats: [id: string, repeats: number][] };
 }
 
 export interface PlannedCase extends LoadedCase {

@@ -3,6 +3,7 @@ import { type Attributes, isSpanContextValid, type Span, SpanKind } from '@opent
 import { messageOf } from '../common/errors';
 import type { Json } from '../common/json';
 import { scrub } from '../common/secrets';
+import { clipText } from '../privacy/clip';
 import { usageAttributes } from '../telemetry/genai';
 import { beneath, markFailed, startSpan, traceparentOf } from '../telemetry/spans';
 import { Fault } from './fault';
@@ -45,11 +46,9 @@ export interface Callee {
   local?: boolean;
 }
 
-const clip = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
-
 export function toCallError(thrown: unknown): CallError {
   const kind = thrown instanceof Fault ? thrown.kind : 'system';
-  return { kind, message: clip(scrub(messageOf(thrown)), LONGEST_MESSAGE) };
+  return { kind, message: clipText(scrub(messageOf(thrown)), LONGEST_MESSAGE) };
 }
 
 function backoff(fault: Fault, failures: number): number {
@@ -110,7 +109,7 @@ export class Attempts {
 
       signal.throwIfAborted();
       attempt.error = this.judge(outcome);
-      if (outcome.details.raw) attempt.raw = clip(scrub(outcome.details.raw), LONGEST_ERROR_BODY);
+      if (outcome.details.raw) attempt.raw = clipText(scrub(outcome.details.raw), LONGEST_ERROR_BODY);
       if (outcome.details.blameless) {
         failures--;
         continue;

@@ -1,4 +1,5 @@
 import { Drop } from 'liquidjs';
+import { inputsOf } from '../cases/inputs';
 import type { Case } from '../cases/types';
 import { messageOf } from '../common/errors';
 import type { Json } from '../common/json';
@@ -9,7 +10,6 @@ import { promptTemplate } from './providers/prompt';
 import type { ConfigOf, ProviderConfig, SystemConfig } from './schema';
 import { scopeOf } from './scope';
 import { type Scope, structureTemplate, textTemplate } from './template';
-import { inputsOf } from './turns';
 
 export { checkModel };
 

@@ -1,11 +1,9 @@
-import { basename, resolve } from 'node:path';
-import which from 'which';
-import { InputError } from '../common/errors';
+import { basename } from 'node:path';
 import { asText, isJsonObject, type JsonObject } from '../common/json';
 import { agentSpan } from '../telemetry/genai';
 import { Fault } from './fault';
 import { faultOfThrow } from './http-faults';
-import { openLineProcess, ProcessEnded } from './line-process';
+import { openLineProcess, ProcessEnded, requireProgram } from './line-process';
 import { contextOf, sampleProgram } from './program';
 import { readResult } from './result';
 import type { ConfigOf } from './schema';
@@ -15,10 +13,7 @@ const MEND = 'Answer with { "id": …, "output": … }, or with { "id": …, "er
 
 export async function openCommand(config: ConfigOf<'command'>, settings: CallSettings): Promise<System> {
   const [program = ''] = config.run;
-  if (!(await which(/[\\/]/.test(program) ? resolve(settings.dir, program) : program, { nothrow: true }))) {
-    const advice = program.includes(' ') ? ' Give each argument as its own item of `run`.' : '';
-    throw new InputError(`The program "${program}" was not found, or may not be run.${advice}`);
-  }
+  await requireProgram(config.run, settings.dir);
   const lines = openLineProcess(config.run, settings.dir);
   const callee = { span: agentSpan('command', basename(program)), requests_per_minute: config.requests_per_minute };
   return {

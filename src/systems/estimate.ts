@@ -1,10 +1,10 @@
+import { inputsOf } from '../cases/inputs';
 import type { Case } from '../cases/types';
 import { asText, type Json, stringifyJson } from '../common/json';
 import { fixtureNames } from '../fixtures/references';
 import { baseUrlOf } from './providers/endpoint';
 import { openPricing, type Pricing } from './providers/price';
 import type { ModelConfig, SystemConfig } from './schema';
-import { inputsOf } from './turns';
 
 const BYTES_PER_TOKEN = 4;
 const TOKENS_PER_FIXTURE = 1500;

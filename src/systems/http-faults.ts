@@ -1,6 +1,7 @@
 import { codeOf, messageOf } from '../common/errors';
 import { valueAt } from '../common/path';
 import { scrub } from '../common/secrets';
+import { clipText } from '../privacy/clip';
 import { readJson } from './checked-json';
 import { Fault } from './fault';
 import type { HttpReply } from './transport';
@@ -37,7 +38,7 @@ export function explanationOf(text: string): { said: string; codes: string } {
     paths.map((path) => valueAt(body, path)).filter((value) => typeof value === 'string');
   const said = texts('error.message', 'error', 'message', 'detail')[0] ?? text;
   return {
-    said: scrub(said).slice(0, 500).replace(/\s+/g, ' ').trim(),
+    said: clipText(scrub(said), 500).replace(/\s+/g, ' ').trim(),
     codes: texts('error.type', 'error.code', 'error.details.error_code').join(' '),
   };
 }

@@ -8,7 +8,7 @@ import { Fault } from './fault';
 import { faultOfStatus, requestIdOf } from './http-faults';
 import { bodyTemplate, headerTemplate, urlTemplate, variablesOf } from './http-request';
 import { ENV_REFERENCE } from './key-references';
-import { requireSecret, requireUrl } from './keys';
+import { basicAuthorization, requireSecret, requireUrl } from './keys';
 import { sampleProgram } from './program';
 import { bareResult, type Result, readResult } from './result';
 import type { ConfigOf } from './schema';
@@ -47,11 +47,6 @@ function readReply(reply: HttpReply, path: string | undefined): Result {
   } catch (error) {
     throw error instanceof Fault ? error : new Fault('system', messageOf(error), seen);
   }
-}
-
-function basicAuthorization({ username, password }: URL): Record<string, string> {
-  const credentials = decodeURIComponent(`${username}:${password}`);
-  return credentials === ':' ? {} : { authorization: `Basic ${Buffer.from(credentials).toString('base64')}` };
 }
 
 export async function openHttp(config: ConfigOf<'http'>, settings: CallSettings): Promise<System> {

@@ -1,5 +1,6 @@
+import querystring from 'node:querystring';
 import { InputError } from '../common/errors';
-import { readSecret } from '../common/secrets';
+import { keepSecret, readSecret } from '../common/secrets';
 
 /** The value of a variable that a suite relies on. Throws `InputError`, which never quotes the value. */
 export function requireSecret(name: string, advice = ''): string {
@@ -16,4 +17,12 @@ export function requireUrl(text: string, source: string): URL {
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol)) return url;
   throw new InputError(`${source} is not an address that starts with http:// or https://.`);
+}
+
+/** The header for an address that holds a name and a password. */
+export function basicAuthorization({ username, password }: URL): Record<string, string> {
+  if (!username && !password) return {};
+  const login = Buffer.from(querystring.unescape(`${username}:${password}`)).toString('base64');
+  keepSecret(login, 'login');
+  return { authorization: `Basic ${login}` };
 }

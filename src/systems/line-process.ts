@@ -1,9 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { messageOf } from '../common/errors';
+import which from 'which';
+import { InputError, messageOf } from '../common/errors';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../common/json';
 import { LineTooLong, linesOf } from '../common/lines';
 import { scrub } from '../common/secrets';
+import { clipStart, clipText } from '../privacy/clip';
 import { LARGEST_RESULT_BYTES, readJson, TOO_LARGE } from './checked-json';
 import { onAbort, waitFor } from './waiting';
 
@@ -104,12 +107,12 @@ class Child {
   }
 
   private keep(text: string): void {
-    this.printed = scrub(this.printed + text).slice(-OUTPUT_KEPT);
+    this.printed = clipStart(scrub(this.printed + text), OUTPUT_KEPT);
   }
 
   private read(line: string): void {
     let reply: Json | undefined;
-    let problem = `The reply is not JSON: ${scrub(line).slice(0, 200)}`;
+    let problem = `The reply is not JSON: ${clipText(scrub(line), 200)}`;
     try {
       reply = readJson(line, 'The reply');
     } catch (error) {
@@ -174,4 +177,10 @@ export function openLineProcess(run: string[], dir: string): LineProcess {
       await Promise.all([...children].map((child) => child.stop()));
     },
   };
+}
+
+export async function requireProgram([program = '']: string[], dir: string): Promise<void> {
+  if (await which(/[\\/]/.test(program) ? resolve(dir, program) : program, { nothrow: true })) return;
+  const advice = program.includes(' ') ? ' Give each argument as its own item of `run`.' : '';
+  throw new InputError(`The program "${program}" was not found, or may not be run.${advice}`);
 }

@@ -45,7 +45,10 @@ function neededPart(line: JsonObject, { output: path }: Config): JsonObject | un
 
 function readLine(line: JsonObject, config: Config) {
   const result = config.output === undefined ? readResult(line, '') : bareResult(line.output ?? null);
-  return { ...result, latency_ms: amountOf(line.latency_ms, 'latency_ms') ?? null };
+  const turns = Array.isArray(line.turns)
+    ? line.turns.map((turn) => readResult(turn, 'Each of `turns` is a result.').reply)
+    : undefined;
+  return { ...result, turns, latency_ms: amountOf(line.latency_ms, 'latency_ms') ?? null };
 }
 
 /** Checks every line and copies it to the scratch file, so that only offsets stay in memory, whatever the format. */
@@ -113,15 +116,10 @@ export async function openRecorded(config: Config, settings: CallSettings): Prom
     async sample({ case: testCase, repeat, signal, parent }) {
       let latency_ms: number | null = null;
       const response = await respond(loop, { signal, parent }, async (call) => {
-        const stored = await call(async () => {
-          const line = storedLine(testCase.id, repeat);
-          const earlier = testCase.turns && Array.isArray(line.turns) ? line.turns : undefined;
-          const turns = earlier?.map((turn) => readResult(turn, 'Each of `turns` is a result.').reply);
-          return { ...readLine(line, config), turns };
-        });
+        const stored = await call(async () => readLine(storedLine(testCase.id, repeat), config));
         latency_ms = stored.latency_ms;
         const { reply, turns, system_trace_id } = stored;
-        return { reply, ...(turns && { turns }), ...(system_trace_id && { system_trace_id }) };
+        return { reply, ...(testCase.turns && turns && { turns }), ...(system_trace_id && { system_trace_id }) };
       });
       return response.status === 'answered' ? { ...response, latency_ms } : response;
     },

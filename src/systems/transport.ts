@@ -74,8 +74,8 @@ export function openTransport(): Transport {
       throw faultOf(error, url);
     }
     const keepsRequest = reply.status === 307 || reply.status === 308;
-    const next =
-      keepsRequest && redirects < MOST_REDIRECTS ? URL.parse(String(reply.headers.location), url.href) : null;
+    const { location } = reply.headers;
+    const next = keepsRequest && location && redirects < MOST_REDIRECTS ? URL.parse(String(location), url.href) : null;
     // Another host would be sent the key and the case.
     return next?.origin === url.origin ? send(next, request, redirects + 1) : reply;
   }

@@ -1,3 +1,4 @@
+import { inputsOf } from '../cases/inputs';
 import type { Case } from '../cases/types';
 import type { Json } from '../common/json';
 import type { Answer } from './respond';
@@ -8,11 +9,6 @@ export interface Turn {
   /** From 0, in a conversation. */
   number: number | undefined;
   history: { input: Json; output: Json }[];
-}
-
-/** What the user says, turn by turn: one input, unless the case is a conversation. */
-export function inputsOf(testCase: Case): Json[] {
-  return testCase.turns && Array.isArray(testCase.input) ? testCase.input : [testCase.input];
 }
 
 /** Takes a case's turns in order, and gives the last one's answer with every turn's reply. */

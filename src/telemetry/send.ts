@@ -1,4 +1,4 @@
-import { pushTo } from '../common/collections';
+import { pushTo, remembering } from '../common/collections';
 import { findCase, pagesOf } from '../store/cases';
 import { lastDecision, readDecisionRows } from '../store/decisions';
 import { readRecords } from '../store/records';
@@ -24,14 +24,10 @@ async function saidByPosition(db: Db, run: StoredRun, records: PeoplesRecord[]):
 }
 
 function sentByOthers(db: Db): PageSource['sentBy'] {
-  const known = new Map<string, boolean>();
-  return async (id) => {
-    if (!known.has(id)) {
-      const other = await getRun(db, id);
-      known.set(id, (await runSent.read(db, other)).revision === (await readCounters(db, other)).revision);
-    }
-    return known.get(id) === true;
-  };
+  return remembering(async (id: string) => {
+    const other = await getRun(db, id);
+    return (await runSent.read(db, other)).revision === (await readCounters(db, other)).revision;
+  });
 }
 
 /** The spans that belong to no sample: the run's own trace, and those of preparing fixtures. */

@@ -1,6 +1,6 @@
 import { Document, isMap, isScalar, visit } from 'yaml';
 import { stringifyJson } from '../common/json';
-import { oneLine } from '../report/terminal';
+import { oneLine } from '../common/printable';
 
 const LONGEST_INLINE = 90;
 

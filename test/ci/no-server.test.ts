@@ -158,6 +158,11 @@ test("GitLab's template reports a merge request, and a retry takes a rejection f
     ['pending', 'failed'].map((state) => ({ state, name: 'docket/echo', pipeline_id: 5 })),
   );
   expect(ownComments()).toMatchObject([{ body: expect.stringContaining('BLOCKED') }]);
+
+  // With its cache gone, the job asks again, and this time all is well. The rejection stands.
+  provider.script = ({ text }) => text;
+  expect((await job()).status).toBe(1);
+  expect(forge.statuses.map(({ state }) => state)).not.toContain('success');
 });
 
 test.each([

@@ -119,3 +119,10 @@ test('citation_validity counts the citations that were retrieved and hold a fact
   expect((await check({}, { citations })).verdict).toBe('error');
   expect(await check({}, {})).toMatchObject({ verdict: 'pass', counts: { met: 0, of: 0 } });
 });
+
+test.each([
+  [{ contact: { phone: '4155550132' } }, 'fail'],
+  [{ contact: { order: '4155550132' } }, 'pass'],
+])('a key says whether the digits of %j are a phone number', async (output, verdict) => {
+  expect((await verdictOn({ must_not_contain: ['<phone pattern>'] }, { output })).verdict).toBe(verdict);
+});

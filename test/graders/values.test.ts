@@ -240,3 +240,12 @@ describe('exact', () => {
     expect(await outcome(grader, evenedOut)).toBe('pass');
   });
 });
+
+test("`all_turns` sees the last reply's calls, also where a recorded turn lacks them", async () => {
+  const answer = answerWith(
+    { output: 'b', tool_calls: [{ name: 'refund', arguments: {} }] },
+    { turns: [{ output: 'a' }, { output: 'b' }] },
+  );
+  const graders = { g: { type: 'tool_calls', value: ['refund'], all_turns: true, not: true } };
+  expect((await gradeAll({ graders }, { input: ['a', 'b'], turns: [{}, {}] }, answer))[0].verdict).toBe('fail');
+});

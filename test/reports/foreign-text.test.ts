@@ -108,6 +108,30 @@ test('masked ids stay apart, and commands take them', async () => {
   expect(waivers).toMatchObject([{ case: '[card-number]~3', applied: true }]);
   expect((await docket('show', 'r', '[card-number]~2', '--json')).json.result.position).toBe(1);
   expect((await docket('show', 'r', '[card-number]~1')).status).toBe(2);
+  const withdrawn = await docket('withdraw', 'r', '--case', '[card-number]~3', '--as', 'Cy', '--json');
+  expect(withdrawn.json.records).toMatchObject([{ kind: 'withdrawal' }]);
+});
+
+test.each([
+  ['show', 'r', 'card'],
+  ['compare', 'r', 'r'],
+])('`%s --json` holds no card number from an id or a slice', async (...args) => {
+  const { stdout } = await docket(...args, '--json');
+  expect(stdout).toContain('[card-number]');
+  for (const card of Object.values(CARDS)) expect(stdout).not.toContain(card);
+  expect(stdout).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+});
+
+test('a pattern that matches the names of fields changes no decision, and breaks no report', async () => {
+  const wide = project({
+    'docket.yaml': recordedSuite({ patterns: { booking: '\\b[A-Z0-9]{6,8}\\b' } }),
+    'cases.jsonl': [{ id: 'a', input: 'Who?', reference: 'Jo', critical: true }],
+    'old.jsonl': [{ id: 'a', output: 'Jo' }],
+    'new.jsonl': [{ id: 'a', output: 'XK42PQ' }],
+  });
+  const printed = [await wide.docket('run', '--format', 'html'), await wide.docket('show', 'latest', 'a')];
+  expect(printed.map(({ status }) => status)).toEqual([1, 0]);
+  for (const { stdout } of printed) expect([/XK42PQ/.test(stdout), /\[booking\]/.test(stdout)]).toEqual([false, true]);
 });
 
 test('JSON keeps every character, and a reviewer keeps an email address for a name', () => {

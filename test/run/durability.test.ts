@@ -80,6 +80,7 @@ test('Ctrl-C stops cleanly, and names the command that goes on', async () => {
   const changed = await folder.docket('resume', 'r', '--revision', 'v2', '--allow-changes', '--json');
   expectUnbrokenTotals(changed, 1);
   expect(changed.json.warnings).toContainEqual(expect.objectContaining({ code: 'changed_pins' }));
+  expect((await folder.docket('regrade', 'r')).stdout).toContain('other pins');
 });
 
 test('a run goes on when its Temporal server is killed under it', async () => {

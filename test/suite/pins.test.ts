@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { loadSuite } from '../../src/suite/load';
 import { pinChanges } from '../../src/suite/pins';
 import { gitRevision } from '../../src/suite/revision';
@@ -62,7 +64,7 @@ describe('an edit changes the version of what uses the file, and of nothing else
 
   test.each([
     ['lib/deep/index.ts', ['system', 'digest']],
-    ['prompt.md', ['system', 'digest']],
+    ['prompt.md', ['system', 'grader', 'prepare', 'digest']],
     ['limit.json', ['grader', 'digest']],
     ['ocr-helper.ts', ['prepare', 'digest']],
     ['docs/a.txt', ['content', 'input_hash', 'digest']],
@@ -72,6 +74,12 @@ describe('an edit changes the version of what uses the file, and of nothing else
     const before = await versionsOf(dir);
     const now = await versionsOf(writeFiles(dir, { [file]: '20' }));
     expect(Object.keys(now).filter((key) => now[key] !== before[key])).toEqual(changed);
+  });
+
+  test('a link to the folder gives the same versions', async () => {
+    const [dir, link] = [folderWith(files), join(folderWith(), 'current')];
+    symlinkSync(dir, link);
+    expect(await versionsOf(link)).toEqual(await versionsOf(dir));
   });
 });
 

@@ -107,3 +107,18 @@ test('a form is encoded as a form', async () => {
   await ask('a&b=c');
   expect(service.requests[0].raw).toBe('q=a%26b%3Dc');
 });
+
+test('a login in the address is sent, whatever it holds, and is scrubbed where a service echoes it', async () => {
+  setEnv({ PASS: '100%secure€' });
+  const service = await serve(({ headers }) => ({ status: 400, body: { error: headers.authorization } }));
+  const { ask } = await open({ type: 'http', url: service.origin.replace('//', () => `//bot:\${PASS}@`) });
+  const answer = await ask('hi');
+  const login = Buffer.from('bot:100%secure€').toString('base64');
+  expect(service.requests[0].headers.authorization).toBe(`Basic ${login}`);
+  expect(JSON.stringify(answer)).not.toContain(login);
+});
+
+test('a redirect that names no place is not followed', async () => {
+  const { service, ask } = await openService(() => ({ status: 307, body: '' }));
+  expect([(await ask('hi')).status, service.calls]).toEqual(['errored', 1]);
+});

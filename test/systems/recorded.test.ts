@@ -60,3 +60,9 @@ describeWithData('gsm8k/solutions.jsonl', "GSM8K's published solutions", () => {
     expect(all.filter(({ reply }) => reply.output).length).toBe(742);
   });
 });
+
+test('a turn that is no result is refused with its line, before any sample', async () => {
+  await expect(openFile('r.jsonl', [{ id: 'c1', output: 'b', turns: [{ text: 'a' }] }])).rejects.toThrow(
+    /r\.jsonl:1.*turns/,
+  );
+});

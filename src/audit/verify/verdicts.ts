@@ -50,7 +50,7 @@ export async function openVerdictCheck(plan: Plan, problems: Problems) {
     if (sample.status === 'errored') {
       return problems.expect(verdicts.length === 0, place, 'It gives verdicts on a sample that has no answer.');
     }
-    const subject = { case: planned.case, graders: planned.graders, role: sample.role, repeat: sample.repeat };
+    const subject = { case: planned.case, graders: planned.graders, role: sample.role };
     const again = new Map((await gradeByCode({ ...subject, answer: sample })).map((made) => [made.grader, made]));
     const seen = new Set<string>();
     const complain = (grader: string, fault: string) =>

@@ -1,15 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { handledBy } from '../action';
-import { positiveInteger, RUN_ARGUMENT, repeated, wholeNumber } from '../arguments';
+import { positiveInteger, RUN_ARGUMENT, repeated, share, wholeNumber } from '../arguments';
 
 const SUITE = 'the suite file (default: docket.yaml)';
 const SEED = ['--seed <number>', "fixes the draw (default: the suite's seed)", wholeNumber] as const;
-
-function share(text: string): number {
-  const value = text.endsWith('%') ? Number.parseFloat(text) / 100 : Number(text);
-  if (/^[\d.]+%?$/.test(text) && value <= 1) return value;
-  throw new InvalidArgumentError('It must be a share such as 30% or 0.3.');
-}
 
 const versions = () => import('../handlers/case-versions');
 const splits = () => import('../handlers/case-splits');

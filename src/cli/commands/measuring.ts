@@ -1,11 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { handledBy } from '../action';
-import { BUDGET_FLAG, positiveInteger, QUEUE_FLAG, REVISION_FLAG, wholeNumber } from '../arguments';
+import { BUDGET_FLAG, positiveInteger, QUEUE_FLAG, REVISION_FLAG, share, wholeNumber } from '../arguments';
 
-function share(text: string): number {
-  const value = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
-  if (value > 0 && value < 1) return value;
-  throw new InvalidArgumentError('It must be a share such as 5% or 0.05.');
+function drop(text: string): number {
+  if (share(text) % 1 !== 0) return share(text);
+  throw new InvalidArgumentError('It must be above 0% and below 100%.');
 }
 
 const DRAWING = ['draw', 'from', 'out', 'seed', 'unmask'];
@@ -46,7 +45,7 @@ export function addMeasuringCommands(program: Command): void {
         'queue',
       ]),
     )
-    .option('--drop <share>', 'the drop in pass rate that a run should detect (default: 5%)', share)
+    .option('--drop <share>', 'the drop in pass rate that a run should detect (default: 5%)', drop)
     .option(...REVISION_FLAG)
     .option(...BUDGET_FLAG)
     .option(...QUEUE_FLAG)

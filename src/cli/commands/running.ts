@@ -10,7 +10,8 @@ export function withFormat(command: Command): Command {
     .addOption(new Option('--format <format>', 'how to write the report').choices(Object.keys(FORMATS)))
     .hook('preAction', () => {
       const { format = 'json', json, out } = command.optsWithGlobals();
-      if (json && format !== 'json' && out === undefined)
+      const isToFile = command.name() === 'report' && out !== undefined;
+      if (json && format !== 'json' && !isToFile)
         command.error(`--json and --format ${format} cannot both be printed. Leave one out.`);
     });
 }

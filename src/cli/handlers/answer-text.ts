@@ -1,9 +1,10 @@
 import type { Answered } from '../../client/people/answers';
 import { type Outlook, outlook } from '../../client/people/waiting';
+import { oneLine } from '../../common/printable';
 import { count, plural, shortHash } from '../../common/words';
 import type { Quorum } from '../../gate/types';
-import { DECISION_WORDS } from '../../report/figures';
-import { hanging, inDecisionColor, oneLine, type Screen } from '../../report/terminal';
+import { decisionWords } from '../../report/summary';
+import { hanging, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Hashed } from '../../review/records';
 import type { Call } from '../action';
 
@@ -11,7 +12,7 @@ const MOST_RECORDS = 10;
 const MOST_REASONS = 4;
 
 export function standingLines({ run, decision, stale, reasons, waiting, review_deadline }: Outlook, screen: Screen) {
-  const words = DECISION_WORDS[decision] + (stale ? ' (not sealed)' : '');
+  const words = decisionWords({ decision, stale });
   const deadline = review_deadline === null ? '' : `, due by ${review_deadline}`;
   const open =
     waiting.length === 0 ? 'Nothing waits for people.' : `It waits for ${plural(waiting.length, 'answer')}${deadline}.`;

@@ -1,8 +1,10 @@
 import type { Exported } from '../../audit/export';
 import type { AuditProblem, HashOnly, Verification } from '../../audit/verify/types';
+import { commandLine } from '../../common/command-line';
+import { oneLine } from '../../common/printable';
 import { count, plural } from '../../common/words';
 import { DECISION_WORDS } from '../../report/figures';
-import { commandLine, inDecisionColor, labelled, oneLine, type Screen } from '../../report/terminal';
+import { inDecisionColor, labelled, type Screen } from '../../report/terminal';
 
 const LABEL_WIDTH = 14;
 

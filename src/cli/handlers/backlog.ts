@@ -1,7 +1,10 @@
 import { type Backlog, type BacklogOptions, backlog, exportBacklog } from '../../client/people/backlog';
+import { commandLine } from '../../common/command-line';
 import { InputError } from '../../common/errors';
+import { oneLine } from '../../common/printable';
 import { count, plural } from '../../common/words';
-import { clip, columns, commandLine, oneLine } from '../../report/terminal';
+import { spaced } from '../../report/figures';
+import { clip, columns } from '../../report/terminal';
 import type { Handler } from '../action';
 import { andMore, MOST_LISTED } from './lists';
 
@@ -10,13 +13,7 @@ function backlogText({ suite, items }: Backlog, named: string[]): string[] {
   const misses = items.filter(({ kind }) => kind === 'miss').length;
   const rows = items
     .slice(0, MOST_LISTED)
-    .map((item) => [
-      item.grader ?? '(none failed)',
-      item.kind.replace('_', ' '),
-      item.case,
-      item.run,
-      item.by.join(', '),
-    ])
+    .map((item) => [item.grader ?? '(none failed)', spaced(item.kind), item.case, item.run, item.by.join(', ')])
     .map((row) => row.map((cell) => clip(oneLine(cell), 40)));
   const judge = items.find((item) => item.judge)?.grader;
   return [

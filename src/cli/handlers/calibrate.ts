@@ -1,7 +1,9 @@
+import { commandLine } from '../../common/command-line';
 import { InputError } from '../../common/errors';
 import { asText } from '../../common/json';
+import { oneLine } from '../../common/printable';
 import { count, plural } from '../../common/words';
-import { commandLine, oneLine, quotedBlock } from '../../report/terminal';
+import { quotedBlock } from '../../report/terminal';
 import type { Call, Handler } from '../action';
 import { ProgressDisplay } from '../progress';
 import { DECISION_STATUS, STATUS } from '../status';

@@ -1,7 +1,8 @@
+import { oneLine } from '../../common/printable';
 import { count, percent, plural, someOf } from '../../common/words';
 import type { CalibrationReport } from '../../graders/labels/report';
 import { percentInterval, usd } from '../../report/figures';
-import { clip, columns, hanging, oneLine, type Screen } from '../../report/terminal';
+import { clip, columns, hanging, type Screen } from '../../report/terminal';
 
 const MOST_LISTED = 50;
 

@@ -1,7 +1,8 @@
 import { type MinimizeOptions, minimizeCase } from '../../client/cases/minimize';
 import { asText } from '../../common/json';
+import { oneLine } from '../../common/printable';
 import { count, plural } from '../../common/words';
-import { hanging, oneLine, quotedBlock } from '../../report/terminal';
+import { hanging, quotedBlock } from '../../report/terminal';
 import { stated } from '../../review/fields';
 import type { Handler } from '../action';
 import { addedLines } from './case-intake';

@@ -1,8 +1,9 @@
 import { type Moved, rotateCases, splitCases } from '../../client/cases/splits';
 import { caseLooks, duplicateCases } from '../../client/cases/status';
 import { InputError } from '../../common/errors';
+import { oneLine } from '../../common/printable';
 import { count, plural, someOf } from '../../common/words';
-import { oneLine } from '../../report/terminal';
+import { minute } from '../../report/figures';
 import { stated } from '../../review/fields';
 import type { Handler } from '../action';
 import { exposureLine, type SuiteFlag, splitsLine } from './case-text';
@@ -62,7 +63,7 @@ export const rotateCommand: Handler<MoveFlags, [string[]]> = async ({ workspace,
 export const looksCommand: Handler<SuiteFlag> = async ({ workspace, flags, answer }) => {
   const seen = await caseLooks(workspace, flags.suite);
   const rows = seen.looks.map(({ at, by, id, run, still_held_out }) => [
-    ...[at.slice(0, 16).replace('T', ' '), by.name, id, `run ${run}`],
+    ...[minute(at), by.name, id, `run ${run}`],
     still_held_out ? '' : 'no longer held out',
   ]);
   await answer(seen, (screen) => [exposureLine(seen.held_out), ...listed(rows, screen)]);

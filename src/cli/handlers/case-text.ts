@@ -1,6 +1,6 @@
 import type { Exposure } from '../../cases/set-status';
+import { oneLine } from '../../common/printable';
 import { count, percent, someOf } from '../../common/words';
-import { oneLine } from '../../report/terminal';
 
 // What the handlers of `docket cases` share.
 

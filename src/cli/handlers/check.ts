@@ -1,7 +1,8 @@
 import type { CheckItem } from '../../cases/checklist/item';
 import { type CheckOptions, check } from '../../client/cases/check';
+import { oneLine } from '../../common/printable';
 import { plural, shortHash, someOf } from '../../common/words';
-import { hanging, oneLine, type Screen } from '../../report/terminal';
+import { hanging, type Screen } from '../../report/terminal';
 import type { Handler } from '../action';
 import { STATUS } from '../status';
 

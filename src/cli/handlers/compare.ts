@@ -1,8 +1,9 @@
 import { compareRuns, type RunComparison } from '../../client/measuring/compare';
+import { oneLine } from '../../common/printable';
 import { count, percent, plural, someOf } from '../../common/words';
 import type { MetricValue, Paired } from '../../gate/types';
 import { describeDifference } from '../../report/figures';
-import { clip, columns, hanging, labelled, oneLine, type Screen } from '../../report/terminal';
+import { clip, columns, hanging, labelled, type Screen } from '../../report/terminal';
 import type { Handler } from '../action';
 
 const LABEL_WIDTH = 11;

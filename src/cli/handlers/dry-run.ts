@@ -1,10 +1,11 @@
 import { type DryRun, dryRun } from '../../client/running/dry-run';
 import type { RunOptions } from '../../client/running/run';
 import { InputError } from '../../common/errors';
+import { oneLine } from '../../common/printable';
 import { ROLES } from '../../common/role';
 import { count, plural } from '../../common/words';
 import { usd } from '../../report/figures';
-import { columns, hanging, oneLine, type Screen } from '../../report/terminal';
+import { columns, hanging, type Screen } from '../../report/terminal';
 import type { Handler } from '../action';
 import type { WorkFlags } from '../following';
 

@@ -1,7 +1,9 @@
 import { type ExcuseList, listExcuses, quarantine, waive } from '../../client/people/excuses';
 import { withdraw } from '../../client/people/withdraw';
+import { commandLine } from '../../common/command-line';
+import { oneLine } from '../../common/printable';
 import { shortHash } from '../../common/words';
-import { commandLine, hanging, oneLine, type Screen } from '../../report/terminal';
+import { hanging, type Screen } from '../../report/terminal';
 import { stated } from '../../review/fields';
 import type { Handler } from '../action';
 import { printAnswered } from './answer-text';

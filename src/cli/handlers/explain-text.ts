@@ -1,10 +1,12 @@
 import type { ExplainedCase, ExplainedSample, Explanation } from '../../audit/explain';
+import { commandLine } from '../../common/command-line';
 import { asText } from '../../common/json';
+import { oneLine } from '../../common/printable';
 import { count, plural, shortHash, someOf } from '../../common/words';
 import type { RuleResult } from '../../gate/types';
 import { caseHeadline, outcomeWord } from '../../report/case-text';
-import { DECISION_WORDS } from '../../report/figures';
-import { clip, commandLine, hanging, inDecisionColor, oneLine, type Screen } from '../../report/terminal';
+import { DECISION_WORDS, spaced } from '../../report/figures';
+import { clip, hanging, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Hashed } from '../../review/records';
 
 function step(depth: number, label: string, text: string, screen: Screen): string {
@@ -70,10 +72,7 @@ function caseLines(
   screen: Screen,
 ) {
   const line = (label: string, text: string) => step(2, label, oneLine(text), screen);
-  const because = [
-    ...rules,
-    ...reasons.filter((code) => !code.startsWith('rule_')).map((code) => code.replace('_', ' ')),
-  ];
+  const because = [...rules, ...reasons.filter((code) => !code.startsWith('rule_')).map(spaced)];
   return [
     '',
     step(1, 'case', caseHeadline(result, screen), screen),

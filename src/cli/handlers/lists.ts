@@ -1,5 +1,6 @@
+import { oneLine } from '../../common/printable';
 import { count } from '../../common/words';
-import { clip, columns, oneLine, type Screen } from '../../report/terminal';
+import { clip, columns, type Screen } from '../../report/terminal';
 
 export const MOST_LISTED = 100;
 

@@ -1,10 +1,13 @@
 import { type NoiseOptions, type NoiseReport, noise } from '../../client/measuring/noise';
 import type { RuleNoise } from '../../client/measuring/noise-figures';
+import { commandLine } from '../../common/command-line';
+import { oneLine } from '../../common/printable';
 import { count, percent, plural } from '../../common/words';
 import { testOf } from '../../gate/limits';
 import { describeScope } from '../../gate/scopes';
 import { inPoints } from '../../report/figures';
-import { columns, commandLine, hanging, oneLine, type Screen } from '../../report/terminal';
+import { resumeFlags } from '../../report/model';
+import { columns, hanging, type Screen } from '../../report/terminal';
 import { TOLERABLE_FALSE_BLOCK_RATE } from '../../stats/false-block';
 import type { Handler } from '../action';
 import { following, type WorkFlags } from '../following';
@@ -49,7 +52,7 @@ function detection({ detectable: { drop, wanted, cases_needed, repeats_needed } 
   ];
 }
 
-function noiseText(report: NoiseReport, file: string, screen: Screen): string[] {
+function noiseText(report: NoiseReport, file: string, resumeWith: string[], screen: Screen): string[] {
   const { run, blocked, too_often, note } = report;
   const { bold, green, red, magenta } = screen.colors;
   const word = blocked === null ? magenta('UNKNOWN') : too_often ? red('TOO NOISY') : green('QUIET');
@@ -74,7 +77,10 @@ function noiseText(report: NoiseReport, file: string, screen: Screen): string[] 
   ].filter((one): one is string => Boolean(one));
   const next = report.finished
     ? ['Try an edited gate on these samples:', commandLine('noise', file, '--from', run)]
-    : ['The run stopped early. Finish it:', `${commandLine('resume', run)}; ${commandLine('noise', '--from', run)}`];
+    : [
+        'The run stopped early. Finish it:',
+        `${commandLine('resume', run, ...resumeWith)}; ${commandLine('noise', '--from', run)}`,
+      ];
   return [
     `${bold(word)}  ${oneLine(finding ?? '')}`,
     `  ${oneLine(report.system)} on ${oneLine(report.suite)}, run ${run}: ${plural(report.cases, 'case')} with ` +
@@ -95,7 +101,8 @@ export const noiseCommand: Handler<NoiseOptions & WorkFlags, [string?]> = ({ wor
       return { id: report.run, report };
     },
     async ({ report }) => {
-      await answer(report, (screen) => noiseText(report, args[0] ?? 'docket.yaml', screen));
+      const resumeWith = resumeFlags((await workspace.run(report.run)).run.plan);
+      await answer(report, (screen) => noiseText(report, args[0] ?? 'docket.yaml', resumeWith, screen));
       return report.blocked === null ? DECISION_STATUS.inconclusive : STATUS.ok;
     },
   );

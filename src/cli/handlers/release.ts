@@ -1,8 +1,8 @@
 import { NotReleasedError } from '../../client/errors';
 import { release } from '../../client/people/release';
 import { outlook } from '../../client/people/waiting';
+import { oneLine } from '../../common/printable';
 import { plural } from '../../common/words';
-import { oneLine } from '../../report/terminal';
 import { stated } from '../../review/fields';
 import type { Handler } from '../action';
 import { DECISION_STATUS, STATUS } from '../status';

@@ -1,9 +1,10 @@
 import { extname, resolve } from 'node:path';
 import { openReport, saveReport } from '../../client/report';
 import type { Workspace } from '../../client/workspace';
+import { oneLine } from '../../common/printable';
 import { FORMATS, type FormatName } from '../../report/formats';
 import { settledDecision } from '../../report/summary';
-import { oneLine, screenOf } from '../../report/terminal';
+import { screenOf } from '../../report/terminal';
 import type { Handler } from '../action';
 import { printAll } from '../output';
 import { DECISION_STATUS, STATUS } from '../status';

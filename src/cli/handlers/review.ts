@@ -1,8 +1,10 @@
 import type { LabelOptions } from '../../client/people/label';
 import { type Outlook, outlook, waitingFor } from '../../client/people/waiting';
+import { aboutCase, commandLine } from '../../common/command-line';
 import { InputError } from '../../common/errors';
+import { oneLine } from '../../common/printable';
 import type { Waiting } from '../../gate/types';
-import { aboutCase, clip, columns, commandLine, oneLine, type Screen } from '../../report/terminal';
+import { clip, columns, type Screen } from '../../report/terminal';
 import { stated } from '../../review/fields';
 import type { Call, Handler } from '../action';
 import { printAnswered, quorumWords, standingLines } from './answer-text';

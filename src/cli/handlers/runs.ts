@@ -1,6 +1,8 @@
 import { type RunSummary, type RunsOptions, runs } from '../../client/runs';
+import { oneLine } from '../../common/printable';
 import { count, percent } from '../../common/words';
-import { clip, columns, inDecisionColor, oneLine, type Screen } from '../../report/terminal';
+import { minute, spaced } from '../../report/figures';
+import { clip, columns, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Handler } from '../action';
 
 function standing(
@@ -17,23 +19,14 @@ function standing(
     released && 'released',
     schedule && 'scheduled',
   ].filter(Boolean);
-  return (
-    inDecisionColor(decision, decision.replace('_', ' '), screen) + (marks.length > 0 ? ` (${marks.join(', ')})` : '')
-  );
+  return inDecisionColor(decision, spaced(decision), screen) + (marks.length > 0 ? ` (${marks.join(', ')})` : '');
 }
 
 function row(summary: RunSummary, screen: Screen): string[] {
   const { run, suite, created_at, dataset, pass_rate } = summary;
   const rates = [pass_rate.baseline, pass_rate.candidate].filter((rate) => rate !== null).map(percent);
   const cases = count(dataset.cases) + (dataset.tier === null ? '' : ` (${oneLine(dataset.tier)})`);
-  return [
-    run,
-    clip(oneLine(suite), 24),
-    created_at.slice(0, 16).replace('T', ' '),
-    cases,
-    rates.join(' → '),
-    standing(summary, screen),
-  ];
+  return [run, clip(oneLine(suite), 24), minute(created_at), cases, rates.join(' → '), standing(summary, screen)];
 }
 
 export const runsCommand: Handler<RunsOptions> = async ({ workspace, flags, answer }) => {

@@ -6,11 +6,12 @@ import {
   type ScheduleOptions,
 } from '../../client/automation/schedule';
 import type { ScheduleView } from '../../client/automation/schedule-view';
-import { clip, columns, inDecisionColor, oneLine, type Screen } from '../../report/terminal';
+import { oneLine } from '../../common/printable';
+import { minute, spaced } from '../../report/figures';
+import { clip, columns, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Handler } from '../action';
 
-const nextTime = ({ paused, next_at }: ScheduleView) =>
-  paused ? 'paused' : (next_at?.slice(0, 16).replace('T', ' ') ?? 'never');
+const nextTime = ({ paused, next_at }: ScheduleView) => (paused ? 'paused' : next_at ? minute(next_at) : 'never');
 
 function troubles({ name, suite, queue, served, failure }: ScheduleView): string[] {
   const lines = [
@@ -38,7 +39,7 @@ export const createCommand: Handler<ScheduleOptions, [string, string?]> = async 
 
 function row(view: ScheduleView, screen: Screen): string[] {
   const { run = '', decision } = view.last_run ?? {};
-  const outcome = decision ? inDecisionColor(decision, decision.replace('_', ' '), screen) : run && 'working';
+  const outcome = decision ? inDecisionColor(decision, spaced(decision), screen) : run && 'working';
   return [view.name, clip(oneLine(view.suite), 24), view.queue, oneLine(view.when), nextTime(view), run, outcome];
 }
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { oneLine } from '../../report/terminal';
+import { oneLine } from '../../common/printable';
 import { serve } from '../../server/serve';
 import type { ServeOptions } from '../../server/serve-options';
 import type { Handler } from '../action';

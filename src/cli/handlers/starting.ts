@@ -1,7 +1,9 @@
 import { quote } from 'shell-quote';
 import { type InitOptions, initSuite } from '../../client/init';
+import { commandLine } from '../../common/command-line';
+import { oneLine } from '../../common/printable';
 import { plural } from '../../common/words';
-import { commandLine, hanging, oneLine, type Screen } from '../../report/terminal';
+import { hanging, type Screen } from '../../report/terminal';
 import { suiteJsonSchema } from '../../suite/json-schema';
 import { SUITE_FILE, type WrittenSuite } from '../../templates/write';
 import type { Handler } from '../action';

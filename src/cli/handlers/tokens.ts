@@ -1,5 +1,6 @@
 import { type AccessRole, createToken, listTokens, type NamedToken, revokeTokens } from '../../client/tokens';
-import { columns, oneLine } from '../../report/terminal';
+import { oneLine } from '../../common/printable';
+import { columns } from '../../report/terminal';
 import type { Handler } from '../action';
 
 function table(tokens: NamedToken[]): string[] {

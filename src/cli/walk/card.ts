@@ -1,12 +1,14 @@
 import wrapAnsi from 'wrap-ansi';
+import { inputsOf } from '../../cases/inputs';
 import type { ReviewCard } from '../../client/people/review-card';
 import { asText, type Json, stringifyJson } from '../../common/json';
+import { oneLine } from '../../common/printable';
 import type { Role } from '../../common/role';
 import { plural } from '../../common/words';
 import type { Waiting } from '../../gate/types';
 import type { SampleEvidence } from '../../report/case-evidence';
-import { caseHeadline, describeCase, describeVerdict, readable } from '../../report/case-text';
-import { clip, hanging, oneLine, type Screen } from '../../report/terminal';
+import { caseHeadline, describeVerdict, expectedLines, readable } from '../../report/case-text';
+import { clip, hanging, type Screen } from '../../report/terminal';
 import { quorumWords, recordWords } from '../handlers/answer-text';
 import { markDifference, plainText } from './difference';
 
@@ -35,13 +37,12 @@ function passage(label: string, text: string, screen: Screen): string[] {
 }
 
 function askedOf({ case: testCase, criterion }: ReviewCard, screen: Screen): string[] {
-  const { input, reference, turns } = testCase;
-  const inputs = turns && Array.isArray(input) ? input : [input];
+  const { reference, turns } = testCase;
   const text = (value: Json) => plainText(readable(value));
   return [
-    ...inputs.flatMap((one, turn) => passage(turns ? `turn ${turn + 1}` : 'input', text(one), screen)),
+    ...inputsOf(testCase).flatMap((one, turn) => passage(turns ? `turn ${turn + 1}` : 'input', text(one), screen)),
     ...(reference === undefined ? [] : passage('reference', text(reference), screen)),
-    ...describeCase({ ...testCase, input: [], turns: turns ?? [], reference: undefined }, screen),
+    ...expectedLines(testCase, screen),
     ...(criterion === null ? [] : [field('criterion', criterion, screen)]),
   ];
 }

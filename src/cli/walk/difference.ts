@@ -1,7 +1,8 @@
+import { printable } from '../../common/printable';
 import type { PerRole } from '../../common/role';
 import { type Piece, wordDifference } from '../../common/word-difference';
 import { count } from '../../common/words';
-import { type Colors, printable } from '../../report/terminal';
+import type { Colors } from '../../report/terminal';
 
 const LONGEST_COMPARED = 200_000;
 const LEAST_SHARED = 0.3;

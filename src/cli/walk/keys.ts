@@ -1,7 +1,8 @@
 import type { ReviewCard } from '../../client/people/review-card';
+import { oneLine } from '../../common/printable';
 import type { Role } from '../../common/role';
 import type { Waiting } from '../../gate/types';
-import { columns, hanging, oneLine, type Screen } from '../../report/terminal';
+import { columns, hanging, type Screen } from '../../report/terminal';
 import type { Cause } from '../../review/causes';
 import { recordWords } from '../handlers/answer-text';
 import { distinctSamples } from './card';

@@ -2,8 +2,8 @@ import { answersIn, type CommentAnswer } from '../../ci/comment-answers';
 import { openForge } from '../../ci/publish';
 import type { CiOrigin, Comment } from '../../ci/types';
 import { InputError, ServiceError } from '../../common/errors';
+import { oneLine } from '../../common/printable';
 import { DeliveryError } from '../../notify/http';
-import { oneLine } from '../../report/terminal';
 import { stated } from '../../review/fields';
 import { readRecords } from '../../store/records';
 import type { StoredRun } from '../../store/runs';
@@ -19,16 +19,17 @@ function record(workspace: Workspace, run: StoredRun, { author }: Comment, said:
     : label(workspace, run.id, { ...said, ...common });
 }
 
-async function takeAnswers(workspace: Workspace, run: StoredRun, origin: CiOrigin): Promise<void> {
+async function takeAnswers(workspace: Workspace, run: StoredRun, origin: CiOrigin): Promise<boolean> {
   const { db } = await workspace.store();
   const given = await readRecords(db, { run }, ['review', 'label']);
   const sampledAt = (await readRecords(db, { run }, ['work_ended'])).at(-1)?.at ?? run.plan.created_at;
   const forge = openForge(origin);
+  let tookAny = false;
 
   for await (const comment of forge.comments()) {
     const { id, author, at } = comment;
-    for (const [index, said] of answersIn(comment, run.id).entries()) {
-      const source = `(comment ${id}, line ${index + 1})`;
+    for (const said of answersIn(comment, run.id)) {
+      const source = `(comment ${id}, line ${said.line})`;
       if (given.some(({ note }) => note?.endsWith(source))) continue;
       try {
         if (author.bot || !(await forge.mayPush(author))) throw new InputError('Only people who may push can answer.');
@@ -38,6 +39,7 @@ async function takeAnswers(workspace: Workspace, run: StoredRun, origin: CiOrigi
           throw new InputError("It is older than the run's samples. Read them, and answer again.");
         }
         await record(workspace, run, comment, said, source);
+        tookAny = true;
         workspace.say(oneLine(`Took the answer of ${author.name} ${source}.`));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
@@ -45,14 +47,25 @@ async function takeAnswers(workspace: Workspace, run: StoredRun, origin: CiOrigi
       }
     }
   }
+  return tookAny;
 }
 
-/** Without a team's store, comments are how people's answers reach the job's state folder. */
-export function takeCommentAnswers(workspace: Workspace, run: StoredRun, origin: CiOrigin): Promise<void> {
+/**
+ * Without a team's store, comments are how people's answers reach the job's state folder. Gives whether it took any.
+ * A run that `isNew` has answers only if its state was lost, so it goes on without a forge that refuses.
+ */
+export function takeCommentAnswers(
+  workspace: Workspace,
+  run: StoredRun,
+  origin: CiOrigin,
+  isNew = false,
+): Promise<boolean> {
   return takeAnswers(workspace, run, origin).catch((error) => {
+    if (!(error instanceof DeliveryError)) throw error;
+    const message = `The answers in comments cannot be read. ${error.message}`;
     // One of them could be a rejection.
-    if (error instanceof DeliveryError)
-      throw new ServiceError(`The answers in comments cannot be read. ${error.message}`);
-    throw error;
+    if (!isNew) throw new ServiceError(message);
+    workspace.say(message);
+    return false;
   });
 }

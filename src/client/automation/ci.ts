@@ -16,7 +16,7 @@ import type { LoadedSuite } from '../../suite/types';
 import { AUTO_TIER } from '../running/auto-tier';
 import { goOn } from '../running/resume';
 import { planSuite, type RunOptions, start } from '../running/run';
-import { checkQueue } from '../running/work';
+import { checkQueue, follow } from '../running/work';
 import type { Workspace } from '../workspace';
 import { takeCommentAnswers } from './ci-answers';
 import { notify, type Told } from './notify';
@@ -92,11 +92,16 @@ export async function runInCi(workspace: Workspace, options: CiOptions): Promise
   const onWorking = async (run: StoredRun) =>
     workspace.team || notify(workspace, run.id, { only: ({ name }) => name === 'status' });
   const work = { ...options, onWorking };
-  let known = await findRun(db, id);
-  if (!known && (await start(workspace, suite, { ...plan, run: id }, cases, work))) return { id, placed: suite.placed };
-
-  known ??= (await workspace.run(id)).run;
-  if (ci?.answers === 'comments') await takeCommentAnswers(workspace, known, ci);
-  await goOn(workspace, known, { ...work, retryErrors: true }, suite);
+  const started = (await findRun(db, id))
+    ? undefined
+    : await start(workspace, suite, { ...plan, run: id }, cases, work);
+  const run = started ?? (await workspace.run(id)).run;
+  const takeAnswers = async () =>
+    ci?.answers === 'comments' && takeCommentAnswers(workspace, run, ci, Boolean(started));
+  // A run takes no answer until it is sampled, and a rejection from before must still count.
+  const answersWait = started || (await readWorkState(db, run)).open;
+  if (!answersWait) await takeAnswers();
+  if (!started) await goOn(workspace, run, { ...work, retryErrors: true }, suite);
+  if (answersWait && (await takeAnswers())) await follow(workspace, run, work);
   return { id, placed: suite.placed };
 }

@@ -132,7 +132,13 @@ const CHANGES = {
 export type ScheduleChange = keyof typeof CHANGES;
 
 /** Runs that have started go on, whatever becomes of their schedule. Gives the schedule as it was last seen. */
-export function changeSchedule(workspace: Workspace, name: string, change: ScheduleChange): Promise<ScheduleView> {
+export async function changeSchedule(
+  workspace: Workspace,
+  name: string,
+  change: ScheduleChange,
+): Promise<ScheduleView> {
+  if (!Object.hasOwn(CHANGES, change))
+    throw new InputError(`A schedule's change is one of ${Object.keys(CHANGES).join(', ')}.`);
   return onTeam(workspace, name, async (client, store) => {
     const before = await viewSchedule(client, store, name);
     await CHANGES[change](client.schedule.getHandle(namesFor(store).schedule(name)));

@@ -11,10 +11,11 @@ import type { Json, JsonObject } from '../../common/json';
 import { LIMITS } from '../../files/limits';
 import { quoted } from '../../files/problems';
 import { checkCase, gradersFor } from '../../graders/describe';
+import { readPerson } from '../../review/fields';
 import type { SuiteConfig } from '../../suite/schema';
 import type { LoadedSuite } from '../../suite/types';
 import type { Workspace } from '../workspace';
-import { applyWrites, type CaseSet, checkNamed, type Explanation, explain, startChangelog } from './set';
+import { applyWrites, type CaseSet, type Explanation, explain, startChangelog } from './set';
 
 /** What a person gives or changes as a case joins the set, written as in a case file. */
 export interface CaseEdits {
@@ -91,7 +92,7 @@ export async function joinSet(
   added: Case[],
   said: Explanation,
 ): Promise<AddedCases> {
-  checkNamed(said.by);
+  readPerson(said.by);
   checkFit(set.suite, added);
   const ids = new Set(added.map(({ id }) => id));
   const addedTo = ({ cases }: LoadedSuite) => cases.filter((one) => ids.has(one.case.id));

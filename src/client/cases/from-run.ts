@@ -2,6 +2,7 @@ import { countingMask } from '../../cases/intake/masking';
 import { isHeldOut } from '../../cases/splits';
 import { InputError } from '../../common/errors';
 import { quoted } from '../../files/problems';
+import { readPerson } from '../../review/fields';
 import type { Person } from '../../review/records';
 import type { StoredRun } from '../../store/runs';
 import type { PlannedCase } from '../../suite/plan';
@@ -12,7 +13,7 @@ import { recordLook } from '../show';
 import type { Workspace } from '../workspace';
 import { type CaseEdits, editedCase, joinSet } from './add';
 import { changeIntake } from './intake';
-import { changeCaseSet, checkNamed } from './set';
+import { changeCaseSet } from './set';
 
 export interface FromRunOptions {
   by: Person;
@@ -56,7 +57,7 @@ export async function caseFromRun(workspace: Workspace, runId: string, caseId: s
 /** Proposes a run's case as a new one, which then waits for a privacy review. */
 export async function proposeCase(workspace: Workspace, runId: string, caseId: string, options: FromRunOptions) {
   const { by, suite, edits, note } = options;
-  checkNamed(by);
+  readPerson(by);
   const { store, run } = await workspace.run(runId);
   const planned = await caseOf(store.db, run, caseId);
   if (isHeldOut(planned.case)) {

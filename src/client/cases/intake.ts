@@ -11,11 +11,12 @@ import {
 import { InputError } from '../../common/errors';
 import type { Json, JsonObject } from '../../common/json';
 import { quoted } from '../../files/problems';
+import { readPerson } from '../../review/fields';
 import type { Person } from '../../review/records';
 import { readSuiteConfig } from '../../suite/load';
 import { NotFoundError, type Workspace } from '../workspace';
 import { type AddedCases, type CaseEdits, editedCase, faultsOf, joinSet } from './add';
-import { type CaseSet, changeCaseSet, checkNamed } from './set';
+import { type CaseSet, changeCaseSet } from './set';
 
 export interface IntakeCase {
   id: string;
@@ -66,7 +67,7 @@ export function changeIntake<T>(
 }
 
 function settle(workspace: Workspace, queue: Queue, { ids, by, note }: IntakeAnswer, answer: Settled['answer']) {
-  checkNamed(by);
+  readPerson(by);
   if (ids.length === 0) throw new InputError('Name the cases that the answer is for.');
   const left = new Set(ids);
   const taken = queue.waiting.filter((one) => left.delete(one.case.id));

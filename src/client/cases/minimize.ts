@@ -8,12 +8,13 @@ import { valueAt } from '../../common/path';
 import { scrub } from '../../common/secrets';
 import { quoted } from '../../files/problems';
 import { createMask } from '../../privacy/mask';
-import { maskJson } from '../../privacy/mask-json';
+import { maskValues } from '../../privacy/mask-json';
+import { readPerson } from '../../review/fields';
 import type { Person } from '../../review/records';
 import type { LoadedSuite } from '../../suite/types';
 import { NotFoundError, type Workspace } from '../workspace';
 import { type AddedCases, joinSet } from './add';
-import { changeCaseSet, checkNamed, openCaseSet } from './set';
+import { changeCaseSet, openCaseSet } from './set';
 import { type Trials, withTrials } from './trials';
 
 export interface MinimizeOptions {
@@ -148,7 +149,7 @@ export async function minimizeCase(
   const { by, id = `${caseId}-min` } = options;
   const { suite } = await openCaseSet(workspace, options.suite);
   const original = caseToShrink(suite, caseId, options);
-  if (by) checkNamed(by);
+  if (by) readPerson(by);
   if (by && suite.cases.some((one) => one.case.id === id)) {
     throw new InputError(`The set already has a case ${quoted(id)}. Give the new one another with --id.`);
   }
@@ -161,6 +162,6 @@ export async function minimizeCase(
   const added = joins
     ? await changeCaseSet(workspace, suite.path, (set) => joinSet(workspace, set, [joining], { by, reason }))
     : null;
-  const shown = maskJson({ input: shrunk.input, reason: scrub(found.reason) }, createMask(suite.config.patterns));
+  const shown = maskValues({ input: shrunk.input, reason: scrub(found.reason) }, createMask(suite.config.patterns));
   return { case: caseId, ...found, ...shown, added };
 }

@@ -34,10 +34,6 @@ export async function openCaseSet(workspace: Workspace, path: string | undefined
   return { suite, entries: await readChangelog(suite.path, workspace.cwd) };
 }
 
-export function checkNamed({ name }: Person): void {
-  if (name.trim() === '') throw new InputError('A change to the cases needs the name of the person who makes it.');
-}
-
 /** Long enough for a large set to load, which keeps the lock from being renewed. */
 const LOCK = { stale: 120_000, retries: { retries: 600, minTimeout: 50, maxTimeout: 250 } };
 

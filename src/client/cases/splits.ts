@@ -8,9 +8,10 @@ import { readLooks, seenIn } from '../../cases/set-status';
 import { isHeldOut, type Split } from '../../cases/splits';
 import { InputError } from '../../common/errors';
 import { quoted } from '../../files/problems';
+import { readPerson } from '../../review/fields';
 import type { Person } from '../../review/records';
 import type { Workspace } from '../workspace';
-import { applyWrites, type CaseSet, changeCaseSet, checkNamed, explain, startChangelog } from './set';
+import { applyWrites, type CaseSet, changeCaseSet, explain, startChangelog } from './set';
 
 interface MoveOptions {
   /** Who moves the cases. Without a person, the moves are only worked out. */
@@ -40,7 +41,7 @@ async function move(
   const { cases } = set.suite;
   let files: string[] = [];
   if (by && moves.size > 0) {
-    checkNamed(by);
+    readPerson(by);
     const applied = await applyWrites(workspace, set, await planMoves(set.suite, workspace.cwd, moves));
     files = applied.files;
     await startChangelog(workspace, set, by);

@@ -1,3 +1,4 @@
+import { turnCount } from '../../cases/inputs';
 import type { Case, LoadedCase } from '../../cases/types';
 import { InputError } from '../../common/errors';
 import type { Role } from '../../common/role';
@@ -62,7 +63,7 @@ export async function withTrials<T>(
       spent.errors++;
       return answer.error.message;
     }
-    const verdicts = await grading.grade({ case: variant, graders, role, repeat: 0, answer, fixtures, signal });
+    const verdicts = await grading.grade({ case: variant, graders, role, answer, fixtures, signal });
     for (const { judge_calls = [], halts, reason } of verdicts) {
       if (halts) throw new InputError(reason);
       spent.calls += judge_calls.length;
@@ -71,8 +72,7 @@ export async function withTrials<T>(
     return verdicts;
   }
 
-  const costOf = (graders: string[]) =>
-    (original.case.turns?.length ?? 1) + estimateJudging(config, original.case, graders);
+  const costOf = (graders: string[]) => turnCount(original.case) + estimateJudging(config, original.case, graders);
   try {
     return await work({ spent, costOf, run });
   } finally {

@@ -5,13 +5,13 @@ import { InputError } from '../../common/errors';
 import { shortHash } from '../../common/words';
 import { quoted } from '../../files/problems';
 import { shownPath } from '../../files/text';
+import { readPerson } from '../../review/fields';
 import { listRuns, type StoredRun } from '../../store/runs';
 import { readSuiteConfig } from '../../suite/load';
 import { LATEST, NotFoundError, type Workspace } from '../workspace';
 import {
   type CaseSet,
   changeCaseSet,
-  checkNamed,
   type Explanation,
   explain,
   markFailures,
@@ -139,7 +139,7 @@ export async function recordCases(
   suite: string | undefined,
   said: Explanation & { ids?: string[] },
 ) {
-  checkNamed(said.by);
+  readPerson(said.by);
   if (said.reason.trim() === '') throw new InputError('A change to the cases needs a reason.');
   return changeCaseSet(workspace, suite, async (set) => {
     const open = await unexplainedEdits(workspace, set);

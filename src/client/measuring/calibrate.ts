@@ -13,7 +13,7 @@ import { judgeNamed, routeOf } from '../../graders/labels/subject';
 import { graderNamed } from '../../graders/settle';
 import type { Verdict } from '../../graders/types';
 import { createMask } from '../../privacy/mask';
-import { maskJson } from '../../privacy/mask-json';
+import { maskFields } from '../../privacy/mask-fields';
 import { readSuiteFile, type SuiteFile } from '../../suite/file';
 import { NotFoundError, type Workspace } from '../workspace';
 import { judgedOutputs, labelledItems, readCalibrations, saveCalibration } from './calibration-record';
@@ -84,5 +84,5 @@ export async function calibrationReplies(workspace: Workspace, grader: string, o
   const records = store ? await readCalibrations(store.db, config.name) : [];
   const record = records.findLast((one) => one.grader === grader);
   if (!store || !record) throw new NotFoundError(`The store holds no calibration of ${JSON.stringify(grader)}.`);
-  return { record, outputs: maskJson(await judgedOutputs(store.db, record), createMask(config.patterns)) };
+  return { record, outputs: maskFields(await judgedOutputs(store.db, record), createMask(config.patterns)) };
 }

@@ -36,7 +36,7 @@ export async function prepareJudging(
   const config = { ...suite.config, judge_share: undefined };
   const { dir } = suite;
   const usesFixtures = items.some((item) => JSON.stringify(item.case).includes('fixture://'));
-  const onlyFixtures = { ...suite, config: { ...config, systems: {}, graders: {}, watch: [] } };
+  const onlyFixtures = { ...suite, config: { ...config, systems: {}, graders: {} } };
   const hashes = usesFixtures ? (await hashFixtures(suite, items, problems)).ofCase : [];
   const version = usesFixtures ? (await hashNamedFiles(onlyFixtures, workspace.cwd, problems)).prepare_version : '';
   for (const [index, { file, line }] of items.entries()) {
@@ -68,7 +68,7 @@ export async function prepareJudging(
         const [verdict] = (
           'error' in prepared
             ? [{ grader, verdict: 'error', by: 'judge', reason: prepared.error.message }]
-            : await grading.grade({ ...subject, ...prepared, role: 'candidate', repeat: 0 })
+            : await grading.grade({ ...subject, ...prepared, role: 'candidate' })
         ) as [Verdict];
         if (verdict.halts) {
           throw new InputError(`${verdict.reason}\nCheck the judge's key, quota and model. No calibration was stored.`);

@@ -1,7 +1,6 @@
 import type { LoadedCase } from '../../cases/types';
 import { InputError } from '../../common/errors';
 import { quoted } from '../../files/problems';
-import type { GateConfig } from '../../gate/schema';
 import type { StoredRun } from '../../store/runs';
 import { loadSuite } from '../../suite/load';
 import type { Plan } from '../../suite/plan';
@@ -19,11 +18,6 @@ export interface NoiseRunOptions extends SuiteOptions, WorkOptions {
   system?: string;
   /** Samples of each case. Default: 5, or twice what a real run gives a role if that is more. */
   repeats?: number;
-}
-
-/** What the suite itself says, where a run that measures noise departs from it. */
-export interface NoisePlan extends Plan {
-  noise_of?: { name: string; repeats?: number; gate: GateConfig; case_repeats: [id: string, repeats: number][] };
 }
 
 function samplesPerCase({ config, cases }: LoadedSuite, asked: number | undefined): (real: number) => number {
@@ -80,7 +74,7 @@ export async function runForNoise(workspace: Workspace, options: NoiseRunOptions
   const case_repeats = suite.cases.flatMap(({ case: { id, repeats } }) =>
     repeats ? [[id, repeats] as [string, number]] : [],
   );
-  const plan: NoisePlan = {
+  const plan: Plan = {
     ...usual,
     warnings: [
       ...usual.warnings,

@@ -11,7 +11,7 @@ import { loadSuite } from '../../suite/load';
 import type { Plan } from '../../suite/plan';
 import type { Workspace } from '../workspace';
 import { type NoiseFigures, noiseFigures } from './noise-figures';
-import { type NoisePlan, type NoiseRunOptions, runForNoise } from './noise-run';
+import { type NoiseRunOptions, runForNoise } from './noise-run';
 
 export interface NoiseOptions extends NoiseRunOptions {
   /** A stored run to read, in place of a new one. With `suite`, that file's gate and repeats are put to its samples. */
@@ -57,7 +57,7 @@ async function samplesOf(db: Db, run: StoredRun, role: Role): Promise<SampledCas
 
 /** The gate and the repeats of a real run: today's if a suite file is named, and otherwise those on record. */
 async function realSettings(workspace: Workspace, { id, plan }: StoredRun, file: string | undefined) {
-  const { noise_of } = plan as NoisePlan;
+  const { noise_of } = plan;
   const { name, gate, repeats } = noise_of ?? plan.suite;
   const onRecord = { name, gate, repeats, slice_by: plan.suite.slice_by };
   if (file === undefined) return { settings: onRecord, own: noise_of && new Map(noise_of.case_repeats) };

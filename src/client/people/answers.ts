@@ -23,12 +23,17 @@ export interface Answered {
   records: Hashed[];
 }
 
+export async function checkSampled(db: Db, run: StoredRun): Promise<void> {
+  if ((await readWorkState(db, run)).open) {
+    throw new InputError(`Run ${run.id} is still being sampled. If nothing is working on it: docket resume ${run.id}`);
+  }
+}
+
 /** An answer is about samples that are all there, in a run that can still be decided. */
 export async function checkAnswerable(db: Db, run: StoredRun): Promise<void> {
-  const { open, cancelled } = await readWorkState(db, run);
+  const { cancelled } = await readWorkState(db, run);
   if (cancelled) throw new InputError(`Run ${run.id} was cancelled, and takes no more answers.`);
-  if (open)
-    throw new InputError(`Run ${run.id} is still being sampled. If nothing is working on it: docket resume ${run.id}`);
+  await checkSampled(db, run);
 }
 
 /** The cases that an answer names, each with its result and what any record about it begins with. */

@@ -4,7 +4,7 @@ import { InputError } from '../../common/errors';
 import type { JsonObject } from '../../common/json';
 import type { BacklogItem } from '../../gate/types';
 import { createMask } from '../../privacy/mask';
-import { maskJson } from '../../privacy/mask-json';
+import { maskValues } from '../../privacy/mask-json';
 import { rangeOf } from '../../store/cases';
 import { readRecords } from '../../store/records';
 import { findRun, type StoredRun } from '../../store/runs';
@@ -37,7 +37,7 @@ async function runsWithAnswers(db: Db, suite: string): Promise<StoredRun[]> {
 /** The verdicts that people overruled, and the cases where they gave the cause "grader wrong". */
 export async function backlog(workspace: Workspace, options: BacklogOptions = {}): Promise<Backlog> {
   const { store, run: named } = await workspace.run(options.run ?? LATEST);
-  const suite = options.suite ?? named.plan.suite.name;
+  const suite = options.suite ?? (named.plan.noise_of ?? named.plan.suite).name;
   const items = new Map<string, Backlog['items'][number]>();
   for (const run of options.run === undefined ? await runsWithAnswers(store.db, suite) : [named]) {
     const results = await currentResults(workspace, run);
@@ -89,7 +89,7 @@ export async function exportBacklog(workspace: Workspace, options: BacklogExport
     const mask = createMask(run.plan.suite.patterns);
     const said = { label: item.kind === 'miss' ? 'fail' : 'pass', chosen_by_verdict: 'yes', drawn_from: run.id };
     for (const line of await linesOf(store.db, run, planned, grader, item)) {
-      const shown = { ...(unmask ? line : maskJson(line, mask)), id: line.id ?? null };
+      const shown = { ...(unmask ? line : maskValues(line, mask)), id: line.id ?? null };
       for (const labeller of item.by) lines.set(JSON.stringify([line.id, labeller]), { ...shown, ...said, labeller });
     }
   }

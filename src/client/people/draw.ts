@@ -8,8 +8,9 @@ import type { Role } from '../../common/role';
 import { toCsv } from '../../graders/labels/csv';
 import { lineToLabel } from '../../graders/labels/line';
 import { judgeNamed } from '../../graders/labels/subject';
+import { counterpartOf } from '../../graders/needs';
 import { createMask } from '../../privacy/mask';
-import { maskJson } from '../../privacy/mask-json';
+import { maskValues } from '../../privacy/mask-json';
 import { allCases, rangeOf, readCases } from '../../store/cases';
 import type { StoredRun } from '../../store/runs';
 import { findSample } from '../../store/samples';
@@ -65,8 +66,9 @@ export async function lineOfSample(
 ) {
   const answer = await findSample(db, run, position, role, repeat);
   if (answer?.status !== 'answered') return undefined;
-  const compares = run.plan.graders[grader]?.type === 'pairwise' && role === 'candidate' && planned.baseline > 0;
-  const other = compares ? await findSample(db, run, position, 'baseline', repeat % planned.baseline) : undefined;
+  const compares = run.plan.graders[grader]?.type === 'pairwise' && role === 'candidate';
+  const beside = compares ? counterpartOf(repeat, planned) : undefined;
+  const other = beside === undefined ? undefined : await findSample(db, run, position, 'baseline', beside);
   const counterpart = other?.status === 'answered' ? other : undefined;
   return lineToLabel(run.plan.suite, grader, { testCase, answer, counterpart });
 }
@@ -102,7 +104,7 @@ export async function drawForLabelling(workspace: Workspace, grader: string, opt
   for (const { position } of ranked.sort((a, b) => a.rank - b.rank)) {
     if (lines.length >= count) break;
     const line = await drawFrom(store.db, run, position, grader, seed);
-    if (line) lines.push({ ...(unmask ? line : maskJson(line, mask)), id: line.id ?? null, drawn_from: run.id });
+    if (line) lines.push({ ...(unmask ? line : maskValues(line, mask)), id: line.id ?? null, drawn_from: run.id });
   }
   if (lines.length === 0) {
     const apart = held_out > 0 ? ', apart from held-out cases' : '';

@@ -1,16 +1,17 @@
 import { readStanding } from '../../audit/standing';
 import { InputError } from '../../common/errors';
+import { createMask } from '../../privacy/mask';
 import { readPerson } from '../../review/fields';
 import { type Person, type RecordOf, type Release, recordsOf } from '../../review/records';
 import { insertRecords, readRecords } from '../../store/records';
 import type { Results } from '../../store/results';
 import type { StoredRun } from '../../store/runs';
-import { entryFor, readWorkState } from '../../store/work';
+import { entryFor } from '../../store/work';
 import { NotReleasedError } from '../errors';
 import { currentResults } from '../results';
 import { releasedRun } from '../running/plan-run';
 import type { Workspace } from '../workspace';
-import { type AnswerOptions, awaitDecision } from './answers';
+import { type AnswerOptions, awaitDecision, checkSampled } from './answers';
 
 /** With `wait: false` the run is not decided again, and a decision that is out of date is refused. */
 export interface ReleaseOptions extends Omit<AnswerOptions, 'by'> {
@@ -42,6 +43,7 @@ export async function release(workspace: Workspace, id: string, options: Release
   const by = options.by ? readPerson(options.by) : null;
   const { store, run } = await workspace.run(id);
   const { dataset, suite } = run.plan;
+  if (run.plan.noise_of) throw new InputError(`Run ${run.id} only measures noise, and cannot be released.`);
   if (dataset.cases < dataset.total_cases) {
     throw new InputError(
       `Run ${run.id} covers ${dataset.cases} of the suite's ${dataset.total_cases} cases (tier ${dataset.tier}). ` +
@@ -50,11 +52,7 @@ export async function release(workspace: Workspace, id: string, options: Release
   }
 
   for (;;) {
-    if ((await readWorkState(store.db, run)).open) {
-      throw new InputError(
-        `Run ${run.id} is still being sampled. If nothing is working on it: docket resume ${run.id}`,
-      );
-    }
+    await checkSampled(store.db, run);
     await awaitDecision(workspace, run, options);
     const results = await currentResults(workspace, run);
     const { head, stale } = results.standing;
@@ -63,7 +61,7 @@ export async function release(workspace: Workspace, id: string, options: Release
       throw new NotReleasedError(
         run.id,
         decision,
-        reasons.map(({ message }) => message),
+        reasons.map(({ message }) => createMask(suite.patterns)(message)),
       );
     if (stale !== null && options.wait === false) throw new InputError(`Run ${run.id} must be decided again. ${stale}`);
     if (stale !== null) continue;

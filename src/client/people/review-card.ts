@@ -6,6 +6,7 @@ import type { CaseResult, SampleFacts } from '../../gate/types';
 import type { Verdict } from '../../graders/types';
 import { createMask } from '../../privacy/mask';
 import { type CaseEvidence, readCaseEvidence, type SampleEvidence } from '../../report/case-evidence';
+import { maskResult } from '../../report/masking';
 import { type Hashed, type Person, type RecordOf, recordsOf } from '../../review/records';
 import { rangeOf } from '../../store/cases';
 import type { Results } from '../../store/results';
@@ -66,9 +67,12 @@ export async function reviewCard(
   return {
     ...evidence,
     run: run.id,
-    result: await results.caseAt(planned.position),
+    result: maskResult(await results.caseAt(planned.position), mask),
     samples: evidence.samples.map(withhold),
     criterion: Object.entries(criteria ?? {}).find(([name]) => name === named)?.[1] ?? null,
-    labels: recordsOf(await discretion.filter(labelsOn(run, planned, facts, discretion.about(id)), mask), 'label'),
+    labels: recordsOf(
+      await discretion.filter(labelsOn(run, planned, facts, discretion.about(planned.case.id)), mask),
+      'label',
+    ),
   };
 }

@@ -1,6 +1,7 @@
 import { scopeFields } from '../../common/where';
 import { requirementsFor } from '../../gate/people';
 import type { Evaluation, Waiting } from '../../gate/types';
+import { createMask } from '../../privacy/mask';
 import type { Person } from '../../review/records';
 import type { StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
@@ -13,12 +14,21 @@ export interface Outlook extends Pick<Evaluation, 'run' | 'decision' | 'reasons'
   stale: string | null;
 }
 
-/** What the gate says of a run now, and what it waits for. */
+/** What the gate says of a run now, and what it waits for. Masked, but for the ids and names to answer by. */
 export async function outlook(workspace: Workspace, id: string): Promise<Outlook> {
   const { run } = await workspace.run(id);
   const { evaluation, standing } = await currentResults(workspace, run);
   const { decision, reasons, waiting, review_deadline } = evaluation;
-  return { run: run.id, decision, stale: standing.stale, reasons, waiting, review_deadline };
+  const mask = createMask(run.plan.suite.patterns);
+  const masked = <Notice extends { message: string }>(notice: Notice) => ({ ...notice, message: mask(notice.message) });
+  return {
+    run: run.id,
+    decision,
+    stale: standing.stale,
+    reasons: reasons.map(masked),
+    waiting: waiting.map(masked),
+    review_deadline,
+  };
 }
 
 async function isFor(db: Db, run: StoredRun, me: Person, { case: id, answered, names }: Waiting): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { InputError } from '../../common/errors';
 import { personKey, withdrawalsIn } from '../../gate/people';
+import { findByMaskedId } from '../../report/masking';
 import { readNote, readPerson } from '../../review/fields';
 import { authorOf, type Hashed, type Person, type RecordOf, recordsOf, type Withdrawal } from '../../review/records';
 import { insertRecords, readGateRecords } from '../../store/records';
@@ -52,11 +53,15 @@ export async function withdraw(workspace: Workspace, id: string, options: Withdr
   if ((record === undefined) === (cases.length === 0)) throw new InputError('Name either a record or cases.');
   const { store, run } = await workspace.run(id);
 
+  const ids = await Promise.all(
+    cases.map(async (typed) => (await findByMaskedId(store.db, run, typed))?.case.id ?? typed),
+  );
+
   const records = await store.exclusive(async (tx) => {
     await checkAnswerable(tx, run);
     const known = await readGateRecords(tx, run);
     const answers = known.filter(isAnswer);
-    const named = record === undefined ? ownAnswers(run, answers, cases, by) : [namedByHash(run, answers, record, by)];
+    const named = record === undefined ? ownAnswers(run, answers, ids, by) : [namedByHash(run, answers, record, by)];
     if (named.some((answer) => authorOf(answer).identity === 'suite')) {
       workspace.say('The suite file lists this, and later runs will have it again until it is taken out there.');
     }

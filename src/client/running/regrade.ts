@@ -1,6 +1,7 @@
 import type { LoadedCase } from '../../cases/types';
 import { InputError } from '../../common/errors';
 import { allCases } from '../../store/cases';
+import { readRecords } from '../../store/records';
 import { findRun, type StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
 import { loadSuite } from '../../suite/load';
@@ -22,6 +23,13 @@ async function casesAlsoIn(db: Db, run: StoredRun, cases: LoadedCase[]): Promise
   const shared = cases.filter((loaded) => ids.has(loaded.case.id));
   if (shared.length === 0) throw new InputError(`The suite no longer holds any case of run ${run.id}.`);
   return shared;
+}
+
+const MIXED = 'Part of these samples were made with other pins than their run was planned with.';
+
+async function isMixed(db: Db, run: StoredRun): Promise<boolean> {
+  const requests = await readRecords(db, { run }, ['work_requested']);
+  return run.plan.warnings.includes(MIXED) || requests.some(({ changed_pins }) => changed_pins);
 }
 
 /** Makes a new run from a stored run's samples and today's suite file. It calls no system. */
@@ -59,5 +67,6 @@ export async function regrade(
     systems,
     regrades: [source.id, ...source.plan.regrades],
   });
+  if (await isMixed(store.db, source)) plan.warnings = [...plan.warnings, MIXED];
   return start(workspace, suite, plan, cases, options).then((run) => run ?? regrade(workspace, sourceId, options));
 }

@@ -101,9 +101,18 @@ export async function planSuite(workspace: Workspace, suite: LoadedSuite, option
   return { plan: makePlan(workspace, suite, cases, { ...options, tier, systems }), cases };
 }
 
+/** Why a stored run cannot answer this call: a part of the set does not speak for the whole, nor one role for two. */
+function otherQuestion(plan: Plan, { config }: LoadedSuite, { tier, baseline, schedule }: RunOptions) {
+  const knownTier = plan.dataset.tier ?? 'full';
+  if (!(tier === AUTO_TIER ? BUILT_IN_TIERS : [tier ?? 'full']).includes(knownTier))
+    return `is of the tier ${knownTier}`;
+  if (schedule !== undefined && schedule !== plan.schedule) return `is no turn of the schedule ${schedule}`;
+  return baseline !== false && config.baseline !== undefined && !plan.systems.baseline ? 'has no baseline' : undefined;
+}
+
 /** Runs a suite to its decision, and gives the run. */
 export async function runSuite(workspace: Workspace, options: RunOptions = {}): Promise<StoredRun> {
-  const { id, tier, revision } = options;
+  const { id, revision } = options;
   checkQueue(workspace, options);
   if (id !== undefined) checkRunId(id);
   const suite = await loadSuite(options.suite, { revision, cwd: workspace.cwd });
@@ -114,13 +123,8 @@ export async function runSuite(workspace: Workspace, options: RunOptions = {}): 
     const { plan, cases } = await planSuite(workspace, suite, options);
     return start(workspace, suite, plan, cases, options).then((run) => run ?? runSuite(workspace, options));
   }
-  const knownTier = known.plan.dataset.tier ?? 'full';
-  // A part of the set must not answer for the whole.
-  if (!(tier === AUTO_TIER ? BUILT_IN_TIERS : [tier ?? 'full']).includes(knownTier)) {
-    throw new InputError(
-      `Run ${id} is of the tier ${knownTier}. Go on with \`docket resume ${id}\`, or choose another id.`,
-    );
-  }
+  const other = otherQuestion(known.plan, suite, options);
+  if (other) throw new InputError(`Run ${id} ${other}. Go on with \`docket resume ${id}\`, or choose another id.`);
   await goOn(workspace, known, options, suite);
   return known;
 }

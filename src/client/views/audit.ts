@@ -1,13 +1,13 @@
 import { type DecisionChain, readChain } from '../../audit/chain';
 import { type Explanation, explainDecision } from '../../audit/explain';
 import type { CaseKind } from '../../audit/listing';
+import { maskResult } from '../../report/masking';
 import type { ReportModel } from '../../report/model';
 import type { Person } from '../../review/records';
 import type { StoredRun } from '../../store/runs';
 import { caseOf } from '../results';
 import type { Workspace } from '../workspace';
 import { caseView } from './case';
-import { maskResult } from './cases';
 import { Discretion } from './discretion';
 import { briefModel } from './head';
 import { Masking } from './masking';
@@ -55,7 +55,7 @@ export async function explanationView(workspace: Workspace, run: StoredRun, me: 
       head: { ...report.head, reasons, rules },
       shownId: (id) => id,
       async *cases() {
-        for (const at of asked ?? leadingPositions(snapshot)) yield maskResult(await snapshot.caseAt(at), masking);
+        for (const at of asked ?? leadingPositions(snapshot)) yield maskResult(await snapshot.caseAt(at), masking.text);
       },
       evidence: ({ id }) => caseView(workspace, run, me, { id }),
     };

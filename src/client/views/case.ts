@@ -2,6 +2,7 @@ import { cover } from '../../cases/cover';
 import { mediaTypeOf } from '../../fixtures/media-types';
 import type { SampleFacts } from '../../gate/types';
 import { readSamples, type SampleEvidence } from '../../report/case-evidence';
+import { maskResult } from '../../report/masking';
 import type { Person } from '../../review/records';
 import { rangeOf } from '../../store/cases';
 import { readGradeHeads } from '../../store/grades';
@@ -12,7 +13,6 @@ import type { PlannedCase } from '../../suite/plan';
 import { caseOf } from '../results';
 import { recordLook } from '../show';
 import { NotFoundError, type Workspace } from '../workspace';
-import { maskResult } from './cases';
 import { Discretion } from './discretion';
 import { Masking } from './masking';
 import { pageOf } from './paging';
@@ -81,7 +81,7 @@ export async function caseView(
   return {
     ...evidence,
     run: run.id,
-    result: maskResult(result, masking),
+    result: maskResult(result, masking.text),
     case: { ...shown, id: query.id },
     samples: evidence.samples.map(clip),
     superseded: evidence.superseded.map(clip),

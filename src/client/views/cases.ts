@@ -1,6 +1,6 @@
 import type { CaseKind } from '../../audit/listing';
 import { isHeldOut } from '../../cases/splits';
-import type { CaseResult } from '../../gate/types';
+import { maskResult } from '../../report/masking';
 import { rangeOf, readCases } from '../../store/cases';
 import { runsWithCase } from '../../store/overviews';
 import { readRecords } from '../../store/records';
@@ -17,11 +17,6 @@ import { fromSnapshot, type Snapshot } from './snapshot';
 import type { CaseFilter, CaseInRun, CaseRow, CountedPage, Page, PageQuery } from './types';
 
 const PREVIEW_LENGTH = 200;
-
-export function maskResult(result: CaseResult, masking: Masking): CaseResult {
-  const { slices, split, cause } = result;
-  return { ...result, ...masking.whole({ slices, split, cause }) };
-}
 
 /** Lower comes first. */
 function concernOf({ flip, baseline, candidate }: CaseKind): number {
@@ -81,7 +76,7 @@ export async function casesPage(workspace: Workspace, run: StoredRun, query: Cas
     const waiting = new Set(evaluation.waiting.map((item) => item.case));
     const items: CaseRow[] = [];
     for (const position of page.items) {
-      const result = maskResult(await snapshot.caseAt(position), masking);
+      const result = maskResult(await snapshot.caseAt(position), masking.text);
       const [planned] = (await readCases(db, run, rangeOf(result))) as [PlannedCase];
       items.push({ ...result, preview: previewOf(planned, masking), waiting: waiting.has(result.id) });
     }
@@ -92,7 +87,10 @@ export async function casesPage(workspace: Workspace, run: StoredRun, query: Cas
 export async function caseHistory(workspace: Workspace, run: StoredRun, query: PageQuery & { id: string }) {
   const { db } = await workspace.store();
   const suite = run.plan.suite.name;
-  const { content } = await caseOf(db, run, query.id);
+  const {
+    content,
+    case: { id: caseId },
+  } = await caseOf(db, run, query.id);
   const released = new Set((await readRecords(db, { suite }, ['release'])).map((record) => record.run));
 
   async function inRun({ id, position }: { id: string; position: number }): Promise<CaseInRun> {
@@ -100,8 +98,8 @@ export async function caseHistory(workspace: Workspace, run: StoredRun, query: P
     const { created_at, systems } = other.plan;
     const result = await fromSnapshot(workspace, other, (snapshot) => snapshot.caseAt(position));
     const about = { run: id, created_at, released: released.has(id), candidate: systems.candidate.name };
-    return { ...about, result: maskResult(result, new Masking(other)), same_content: result.content === content };
+    return { ...about, result: maskResult(result, new Masking(other).text), same_content: result.content === content };
   }
-  const read = (range: { before?: number; limit: number }) => runsWithCase(db, suite, query.id, range);
+  const read = (range: { before?: number; limit: number }) => runsWithCase(db, suite, caseId, range);
   return newestFirst({ limit: 20, ...query }, read, inRun) satisfies Promise<Page<CaseInRun>>;
 }

@@ -1,5 +1,6 @@
 import { asText, isJsonObject, type Json } from '../../common/json';
 import { rememberingMask } from '../../privacy/mask';
+import { isForeign, isOwnKey, maskFields } from '../../privacy/mask-fields';
 import { maskJson } from '../../privacy/mask-json';
 import type { StoredRun } from '../../store/runs';
 import type { Clip } from './types';
@@ -23,8 +24,9 @@ export class Masking {
     this.ownPatterns = Object.keys(suite.patterns ?? {}).length > 0;
   }
 
+  /** One of Docket's own structures, uncut. */
   whole<T>(value: T): T {
-    return maskJson(value, this.text);
+    return maskFields(value, this.text);
   }
 
   /** The masked start of a text. A match that the cut runs through never shows. A suite's own can be of any length. */
@@ -37,21 +39,22 @@ export class Masking {
   /** The masked start of any value, as text. */
   preview(value: Json, length: number): string {
     // JSON's escapes could hide a match, so its texts are masked first.
-    return this.start(typeof value === 'string' ? value : asText(this.clip({ value }, []).value), length);
+    return this.start(typeof value === 'string' ? value : asText(this.clip({ input: value }, []).input), length);
   }
 
   /** A masked copy in which long texts, lists and objects are cut short, each with a note in `clipped`. */
   clip<T extends object>(fields: T, clipped: Clip[], prefix = ''): T {
     let left = 0;
-    const cut = (value: unknown, path: string): unknown => {
+    const cut = (value: unknown, path: string, field: string, foreign: boolean): unknown => {
+      const masked = () => (foreign ? maskJson(value, this.text, field) : maskFields(value, this.text, field));
       if (typeof value === 'string') {
         const room = Math.max(SHORTEST_TEXT, Math.min(LONGEST_TEXT, left));
         left -= Math.min(room, value.length);
-        if (value.length <= room) return this.text(value);
+        if (value.length <= room) return masked();
         clipped.push({ path, length: value.length });
         return this.start(value, room);
       }
-      if (!Array.isArray(value) && !isJsonObject(value)) return this.whole(value);
+      if (!Array.isArray(value) && !isJsonObject(value)) return masked();
       const keys = Array.isArray(value) ? undefined : Object.keys(value);
       const { length } = keys ?? (value as unknown[]);
       // A small object is a verdict, a span or the like, which is of no use without its fields.
@@ -59,23 +62,24 @@ export class Masking {
       const parts: [string, unknown][] = [];
       while (parts.length < length && hasRoom(parts.length)) {
         const key = keys?.[parts.length] ?? String(parts.length);
-        const name = keys ? this.text(key) : key;
+        const name = keys && (foreign || !isOwnKey(key)) ? this.text(key) : key;
         left -= name.length + 4;
-        parts.push([name, cut((value as Record<string, unknown>)[key], `${path}.${name}`)]);
+        const part = (value as Record<string, unknown>)[key];
+        parts.push([name, cut(part, `${path}.${name}`, keys ? key : field, foreign || isForeign(key))]);
       }
       if (parts.length < length) clipped.push({ path, length });
       return keys ? Object.fromEntries(parts) : parts.map(([, part]) => part);
     };
-    const field = (value: unknown, path: string) => {
+    const field = (value: unknown, path: string, name: string) => {
       left = FIELD_BUDGET;
-      return cut(value, path);
+      return cut(value, path, name, isForeign(name));
     };
     const entries = Object.entries(fields).map(([name, value]) => [
       name,
       // No verdict may be left out for the length of those before it.
       name === 'verdicts' && Array.isArray(value)
-        ? value.map((verdict, at) => field(verdict, `${prefix}${name}.${at}`))
-        : field(value, prefix + name),
+        ? value.map((verdict, at) => field(verdict, `${prefix}${name}.${at}`, name))
+        : field(value, prefix + name, name),
     ]);
     return Object.fromEntries(entries);
   }

@@ -3,15 +3,9 @@ import { decide } from '../finding';
 import type { ConfigOf } from '../schema';
 import type { Check } from './check';
 
-function tokensOf({ usage }: Answered): number | null {
-  if (usage?.total_tokens !== undefined) return usage.total_tokens;
-  if (usage?.input_tokens === undefined || usage.output_tokens === undefined) return null;
-  return usage.input_tokens + usage.output_tokens;
-}
-
 const FIGURES = [
   { key: 'latency_s', name: 'time', unit: 's', of: ({ latency_ms: ms }: Answered) => (ms === null ? null : ms / 1000) },
-  { key: 'tokens', name: 'usage', unit: 'tokens', of: tokensOf },
+  { key: 'tokens', name: 'usage', unit: 'tokens', of: ({ usage }: Answered) => usage?.total_tokens },
   { key: 'cost_usd', name: 'cost', unit: 'USD', of: (answer: Answered) => answer.cost_usd },
 ] as const;
 

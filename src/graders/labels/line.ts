@@ -1,3 +1,4 @@
+import { turnCount } from '../../cases/inputs';
 import type { Case } from '../../cases/types';
 import { fingerprint } from '../../common/hash';
 import type { Json, JsonObject } from '../../common/json';
@@ -8,7 +9,7 @@ import { questionOf } from '../judges/items';
 import { isJudge, JUDGED_FIELDS, type JudgeConfig } from '../judging';
 import { turnOf } from '../select';
 import { graderNamed, settle } from '../settle';
-import { SampleView, turnCount } from '../view';
+import { SampleView } from '../view';
 
 function propertyOf(grader: JudgeConfig): string {
   if (grader.type === 'faithfulness') {

@@ -1,3 +1,4 @@
+import { turnCount } from '../../cases/inputs';
 import { InputError } from '../../common/errors';
 import type { Json } from '../../common/json';
 import { quoted } from '../../files/problems';
@@ -7,7 +8,7 @@ import { describeGraders } from '../describe';
 import { fieldQuestions, JUDGED_FIELDS } from '../judging';
 import { graderNamed, settle } from '../settle';
 import type { GraderInfo } from '../types';
-import { SampleView, turnCount } from '../view';
+import { SampleView } from '../view';
 import type { LabelledOutput } from './read';
 
 /** The judge that a grader asks, as runs describe it. Throws `InputError` when it asks none. */

@@ -4,7 +4,6 @@ import { InputError, messageOf } from '../../common/errors';
 import { type JsonObject, toPlain } from '../../common/json';
 import { loadUserFunction } from '../../common/user-module';
 import { withinTime } from '../../privacy/time-limit';
-import { openSystem } from '../../systems/open';
 import { withDeadline } from '../../systems/waiting';
 import type { Helper } from '../finding';
 import type { ConfigOf } from '../schema';
@@ -29,9 +28,8 @@ async function openModule({ file }: ConfigOf<'module'>, { dir, timeout_s }: Grad
 }
 
 async function openCommand({ run }: ConfigOf<'command'>, settings: GradeSettings): Promise<Program> {
-  // Opening it as a system starts nothing, and refuses a program that is not there.
-  await (await openSystem({ type: 'command', run }, settings)).close();
-  const { openLineProcess, ProcessEnded } = await import('../../systems/line-process');
+  const { openLineProcess, ProcessEnded, requireProgram } = await import('../../systems/line-process');
+  await requireProgram(run, settings.dir);
   const child = openLineProcess(run, settings.dir);
   return {
     call(sample, signal) {

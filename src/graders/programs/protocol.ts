@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { asText, ExactNumber, isJsonObject, type Json, parseJson, stringifyJson } from '../../common/json';
-import { clipText, decide, type Finding, type Referral } from '../finding';
+import { clipText } from '../../privacy/clip';
+import { decide, type Finding, type Referral } from '../finding';
 import type { Subject } from '../types';
 import { SampleView } from '../view';
 

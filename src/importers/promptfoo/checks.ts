@@ -1,6 +1,6 @@
 import { sum } from '../../common/collections';
 import { asText } from '../../common/json';
-import { clipText } from '../../graders/finding';
+import { clipText } from '../../privacy/clip';
 import { type Assertion, builtInCheck, generatedCheck, runsInJavascript } from '../checks/plan';
 import { type Check, Unconvertible, whyUnconvertible } from '../conversion';
 import type { Located } from '../located';

@@ -1,12 +1,13 @@
+import { aboutCase, commandLine } from '../../common/command-line';
 import { asText, type Json } from '../../common/json';
 import { ROLES, type Role } from '../../common/role';
 import { count, shortened, shortHash } from '../../common/words';
 import type { CaseResult } from '../../gate/types';
 import type { Verdict } from '../../graders/types';
 import { describeAttempt, expectationsOf } from '../case-text';
+import { spaced } from '../figures';
 import { marksOf, tellingSample } from '../notable';
 import type { Regression, ReportedSample } from '../regressions';
-import { aboutCase, commandLine } from '../terminal';
 import { type Content, html } from './markup';
 import { quoted } from './quote';
 
@@ -44,7 +45,7 @@ function answer(role: Role, result: CaseResult, regression: Regression): Content
     ? lines([`${sample.error.kind}: ${sample.error.message}`])
     : !regression.covered && quoted(sample.output, other?.output);
   const repeats = planned > 1 && html` <span>${passed} of ${graded} repeats pass</span>`;
-  return html`<div><h4>${role} <b class="${toneOf(outcome)}">${outcome.replace('_', ' ')}</b>${repeats}</h4>${output}
+  return html`<div><h4>${role} <b class="${toneOf(outcome)}">${spaced(outcome)}</b>${repeats}</h4>${output}
 ${others.slice(0, MOST_LINES).map(verdictLine)}${passes.length > 0 && html`<small>Passes: ${shortened(passes.join(', '), LONGEST_LINE)}</small>`}</div>`;
 }
 

@@ -1,4 +1,5 @@
 import { scaleLinear } from 'd3-scale';
+import { sum } from '../../common/collections';
 import { count, percent } from '../../common/words';
 import type { MetricValue, Paired } from '../../gate/types';
 import { points } from '../figures';
@@ -75,11 +76,11 @@ export interface Part {
 
 /** One bar of all cases, with a legend that carries the counts. A single case stays visible among thousands. */
 export function partsBar(parts: Part[]): Markup {
-  const total = parts.reduce((sum, { cases }) => sum + cases, 0);
+  const total = sum(parts.map(({ cases }) => cases));
   const shown = parts
     .filter(({ cases }) => cases > 0)
     .map((part) => ({ ...part, size: Math.max(part.cases, total / 150) }));
-  const x = across([0, shown.reduce((sum, { size }) => sum + size, 0)]);
+  const x = across([0, sum(shown.map(({ size }) => size))]);
   let before = 0;
   const marks = shown.map(({ kind, size }) => {
     before += size;

@@ -1,4 +1,4 @@
-import { printable } from '../terminal';
+import { printable } from '../../common/printable';
 
 /** HTML that Docket wrote. Anything else that goes into a template is text. */
 export class Markup {

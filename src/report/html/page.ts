@@ -1,3 +1,4 @@
+import { commandLine } from '../../common/command-line';
 import type { ReportModel } from '../model';
 import { decisionWords } from '../summary';
 import { excuseTables, statementsTable, waitingTable } from '../tables/people';
@@ -5,7 +6,6 @@ import { failureTables, gradersTable, metricsTable, slicesTable } from '../table
 import { rulesTable } from '../tables/rules';
 import { coverageTable, criteriaTable, definitionsTable, recordTable, systemsTable } from '../tables/setup';
 import { correlationsTable, editsTable, factsTable, judgesTable, operationsTable, repeatsTable } from '../tables/trust';
-import { commandLine } from '../terminal';
 import { caseSections } from './cases';
 import { html, Markup } from './markup';
 import { atAGlance, masthead, verdict } from './opening';

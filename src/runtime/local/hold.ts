@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
+import { resolve as absolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServiceError } from '../../common/errors';
 import { packageFile } from '../../common/installation';
@@ -46,7 +47,7 @@ async function startKeeper(home: string, say: (message: string) => void) {
   const { PATH, HOME, TMPDIR, SystemRoot, DOCKET_IDLE_MINUTES } = process.env;
   const env = { PATH, HOME, TMPDIR, SystemRoot, DOCKET_IDLE_MINUTES };
   const options = { detached: true, stdio: 'ignore', windowsHide: true, cwd: packageFile(), env } as const;
-  const keeper = spawn(process.execPath, [packageFile('dist', 'keeper.js'), home, program], options);
+  const keeper = spawn(process.execPath, [packageFile('dist', 'keeper.js'), home, absolute(program)], options);
   keeper.unref();
   return keeper;
 }

@@ -3,10 +3,11 @@
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { appendFileSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
+import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf } from '../../common/errors';
 import { type KeeperNote, readNote, serverFiles } from './folder';
 import { endOrphan, endServer, startServer } from './server';
@@ -26,8 +27,7 @@ async function shutDown(status: number, lastWords?: () => void): Promise<never> 
 }
 
 function writeNote(note: KeeperNote): void {
-  writeFileSync(`${files.note}.new`, JSON.stringify(note), { mode: 0o600 });
-  renameSync(`${files.note}.new`, files.note);
+  writeFileAtomic.sync(files.note, JSON.stringify(note), { mode: 0o600, fsync: false });
 }
 
 function clearLeftovers(): void {

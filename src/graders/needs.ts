@@ -1,0 +1,10 @@
+import type { PerRole } from '../common/role';
+import type { GraderInfo } from './types';
+
+/** It asks a judge or the user's program, and so takes time and can fail. */
+export const needsHelp = (info: GraderInfo | undefined) => info?.judge !== undefined || info?.by === 'program';
+
+/** The baseline's repeat that a pairwise judge sets beside this repeat of the candidate. */
+export function counterpartOf(repeat: number, planned: PerRole<number>): number | undefined {
+  return planned.baseline > 0 ? repeat % planned.baseline : undefined;
+}

@@ -1,0 +1,55 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { findTemporalProgram } from '../../src/runtime/local/program';
+import { project } from '../support/docket';
+
+const { dir, docket } = project(
+  {
+    'docket.yaml': {
+      cases: 'cases.jsonl',
+      systems: { old: { type: 'module', file: 'echo.mjs' }, new: { type: 'module', file: 'echo.mjs' } },
+      baseline: 'old',
+    },
+    'echo.mjs': 'export default (input) => input;',
+    'cases.jsonl': [
+      { id: 'word', input: 'Reset my password', must_include: 'password' },
+      { id: 'key', input: 'My key is k3y-0f-the-app', must_include: 'key' },
+    ],
+  },
+  {
+    POSTGRES_PASSWORD: 'password',
+    APP_TOKEN: 'k3y-0f-the-app',
+    DOCKET_TEMPORAL_BIN: './temporal',
+    DOCKET_CACHE: 'cache',
+  },
+);
+let alone;
+
+beforeAll(async () => {
+  symlinkSync(await findTemporalProgram(() => undefined), join(dir, 'temporal'));
+  alone = await docket('run', '--id', 'alone', '--no-baseline', '--tier', 'pr');
+});
+
+test("Temporal's program and the cache may be given by relative paths", () => {
+  expect([alone.status, existsSync(join(dir, 'cache/compiled'))]).toEqual([0, true]);
+});
+
+test('a secret in a case is replaced, with a warning, and a plain word is no secret', async () => {
+  expect(alone.stdout).toContain('hold the value of APP_TOKEN');
+  expect((await docket('show', 'alone', 'word', '--json')).json.samples[0].output).toBe('Reset my password');
+});
+
+test('a tier that holds every case can be released, and says so', () => {
+  expect(alone.stdout).toMatch(/2 cases \(tier pr\).*docket release alone/s);
+});
+
+test('a run without a baseline does not answer a call that wants one', async () => {
+  expect(await docket('run', '--id', 'alone', '--tier', 'pr')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('has no baseline'),
+  });
+});
+
+test('`ci` does not take two formats either', async () => {
+  expect((await docket('ci', '--json', '--format', 'markdown')).json.error.message).toContain('cannot both be printed');
+});
