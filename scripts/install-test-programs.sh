@@ -8,6 +8,7 @@ has() { command -v "$1" >/dev/null || [ -x ".tools/bin/$1" ]; }
 debian=()
 has chromium || debian+=(chromium fonts-dejavu-core)
 has python3 || debian+=(python3)
+for program in curl jq openssl; do has "$program" || debian+=("$program"); done
 has ps || debian+=(procps)
 has script || debian+=(bsdutils)
 has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || debian+=(postgresql)

@@ -39,9 +39,15 @@ const readOutputs = (file) =>
   );
 
 /** Runs action.yml without a server. `caches` stands for GitHub's: the newest entry under the first key that has one. */
-export async function runAction({ files, env, caches, ref, inputs = {} }) {
-  const action = readYaml('action.yml');
-  const dir = checkout(files);
+export async function runAction({
+  files,
+  env,
+  caches,
+  ref,
+  inputs = {},
+  action = readYaml('action.yml'),
+  dir = checkout(files),
+}) {
   const context = {
     'runner.temp': folderWith(),
     'github.token': TOKEN,

@@ -2,11 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse as splitWords } from 'shell-quote';
-import { parse as parseYaml } from 'yaml';
+import { globSync } from 'tinyglobby';
 import { createProgram } from '../../src/cli/program';
-import { suiteSchema } from '../../src/suite/schema';
 import { ROOT } from '../support/docket';
-import { docketLines, PAGES, pageAt } from './pages';
+import { PAGES, pageAt } from './pages';
 
 /** What the command's parser has against a line. No handler runs. */
 function complaintAbout(line) {
@@ -26,26 +25,16 @@ function complaintAbout(line) {
   }
 }
 
-test('every command line in the manual is one that Docket takes', () => {
-  // Square brackets mark what may be left out.
-  const lines = PAGES.flatMap(docketLines).map((line) => line.replace(/ \[[^\]]*\]/g, ''));
-  expect(lines.length).toBeGreaterThan(50);
-  expect(lines.flatMap(complaintAbout)).toEqual([]);
-  expect(complaintAbout('docket run --teir pr')).toHaveLength(1);
+test('every page with commands or snippets has a test that follows it', () => {
+  const tests = globSync('*.test.ts', { cwd: __dirname, absolute: true }).map((file) => readFileSync(file, 'utf8'));
+  const followed = tests.flatMap((source) => [...source.matchAll(/^follow\('(.+)'/gm)].map(([, file]) => file));
+  expect(followed.sort()).toEqual(PAGES.flatMap(({ file, languages }) => (languages.length > 0 ? file : [])).sort());
 });
 
 test('every flag that the text names exists', () => {
   const named = PAGES.flatMap(({ code }) => code).filter((text) => text.startsWith('docket '));
   expect(named.flatMap(complaintAbout).filter((text) => /unknown (option|command '[a-z])/.test(text))).toEqual([]);
-});
-
-test("every YAML block of suite keys fits the suite's schema", () => {
-  const parts = PAGES.flatMap((page) => page.blocks('yaml'))
-    .map((block) => parseYaml(block) ?? {})
-    .filter((value) => Object.keys(value).every((key) => key in suiteSchema.shape))
-    .flatMap(Object.entries);
-  expect(parts.length).toBeGreaterThan(20);
-  expect(parts.flatMap(([key, value]) => suiteSchema.shape[key].safeParse(value).error?.issues ?? [])).toEqual([]);
+  expect(complaintAbout('docket run --teir pr')).toHaveLength(1);
 });
 
 test('every link leads to a file, and to a heading in it', () => {

@@ -4,12 +4,17 @@ import MarkdownIt from 'markdown-it';
 import { globSync } from 'tinyglobby';
 import { ROOT } from '../support/docket';
 
+/** A project in which the package is installed: `npm run follow-manual` names one. */
+export const INSTALLED = process.env.DOCKET_INSTALLED_IN;
+export const PACKAGE = INSTALLED ? join(INSTALLED, 'node_modules/docket-evals') : ROOT;
+
 function readPage(file) {
-  const tokens = new MarkdownIt().parse(readFileSync(join(ROOT, file), 'utf8'), {});
+  const tokens = new MarkdownIt().parse(readFileSync(join(PACKAGE, file), 'utf8'), {});
   const inline = tokens.flatMap(({ children }) => children ?? []);
   const headings = tokens.filter((_, index) => tokens[index - 1]?.type === 'heading_open');
   return {
     file,
+    languages: [...new Set(tokens.flatMap(({ info, type }) => (type === 'fence' && info) || []))],
     blocks: (language) => tokens.filter(({ info }) => info === language).map(({ content }) => content),
     code: inline.filter(({ type }) => type === 'code_inline').map(({ content }) => content),
     links: inline.flatMap((token) => token.attrGet('href') ?? token.attrGet('src') ?? []),
@@ -27,9 +32,9 @@ export const PAGES = globSync(['README.md', 'docs/*.md', 'examples/*/README.md']
 
 export const pageAt = (file) => PAGES.find((page) => page.file === file);
 
-/** The lines of a page's shell blocks that call Docket. */
-export const docketLines = (page) =>
+/** The commands of a page's shell blocks. */
+export const commandsOf = (page) =>
   page
     .blocks('sh')
     .flatMap((block) => block.replaceAll('\\\n', '').split('\n'))
-    .flatMap((line) => /^(?:\w+=\S+ )*(?:npx )?(docket .*)/.exec(line)?.[1] ?? []);
+    .filter((line) => line.trim() && !line.startsWith('#'));

@@ -2,13 +2,10 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { PAGES } from '../docs/pages';
 import { ROOT } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { consumer, link, SUITE } from './consumer';
-
-const MANUAL = readFileSync(join(ROOT, 'docs/library.md'), 'utf8');
-const examples = (language) =>
-  [...MANUAL.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map((m) => m[1]);
 
 /** It must end by itself: nothing that Docket opened may keep a user's process alive. */
 const node = (cwd, ...args) =>
@@ -37,14 +34,6 @@ test.each(['common.cjs', 'module.mjs'])('a suite runs from %s, which prints noth
   expect(await node(dir, script)).toMatchObject({ stdout: '["awaiting_review",1,true]\n', stderr: '' });
 });
 
-test("the manual's jest test runs in a user's own jest, in two files of one process", async () => {
-  const source = examples('js').find((example) => example.includes('test('));
-  writeFiles(dir, { 'package.json': {}, 'one.test.js': source, 'two.test.js': source, 'new.ts': SUITE['old.ts'] });
-  const { stderr } = await node(dir, join(ROOT, 'node_modules/jest/bin/jest.js'), '--runInBand');
-  expect(stderr).toMatch(/Tests: +2 passed, 2 total/);
-  expect(stderr).not.toMatch(/did not exit|torn down/);
-});
-
 test('the library needs no package that only `import` can load, as jest could not', async () => {
   const bundle = readFileSync(join(ROOT, 'dist/index.js'), 'utf8');
   const names = [...new Set([...bundle.matchAll(/\brequire\("([^"]+)"\)/g)].map(([, name]) => name))];
@@ -67,7 +56,10 @@ test("the declarations and the manual's examples type-check in a strict project,
     export const grader: GraderFunction = () => 'yes';
     // @ts-expect-error
     export const ok: string = (await docket.audit.verify('dir')).ok;`;
-  const sources = [slips, ...examples('ts')].map((source, at) => [`typed/${at}.mts`, source]);
+  const sources = [
+    slips,
+    ...PAGES.filter(({ file }) => file.startsWith('docs/')).flatMap((page) => page.blocks('ts')),
+  ].map((source, at) => [`typed/${at}.mts`, source]);
   const compilerOptions = { strict: true, noEmit: true, module: 'nodenext', target: 'es2022', types: ['node'] };
   writeFiles(dir, { ...Object.fromEntries(sources), 'tsconfig.json': { compilerOptions, include: ['typed'] } });
   expect(sources.length).toBeGreaterThan(2);

@@ -6,7 +6,7 @@ import { folderWith } from './folders';
 export const ROOT = join(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 
-const SHARES_TEMPORAL = /\/test\/(audit|cases|examples|import|init|measuring|reports|server|telemetry|web)\//;
+const SHARES_TEMPORAL = /\/test\/(audit|cases|docs|import|init|measuring|reports|server|telemetry|web)\//;
 
 /** With a database as well, an address would make it a team's run. */
 function temporalFor(env) {
@@ -30,29 +30,30 @@ export function project(files = {}, env = {}) {
   return projectIn(folderWith(files), env);
 }
 
+/** Starts a program. `done` resolves when it ends, and `seen` holds what it has printed so far. */
+export function launch([program, ...args], cwd, env) {
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...temporalFor(env), ...env } });
+  running.add(child);
+  const seen = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr']) {
+    child[stream].setEncoding('utf8').on('data', (text) => {
+      seen[stream] += text;
+    });
+  }
+  const done = new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (status, signal) => {
+      running.delete(child);
+      const json = args.includes('--json') && signal === null ? JSON.parse(seen.stdout) : undefined;
+      resolve({ status, signal, json, ...seen });
+    });
+  });
+  return { child, seen, done };
+}
+
 /** `through` is a program, with its arguments, that starts the command. */
 export function projectIn(dir, env = {}, through = []) {
-  /** Starts the command. `done` resolves when it ends, and `seen` holds what it has printed so far. */
-  function start(...args) {
-    const [program, ...rest] = [...through, process.execPath, CLI, ...args];
-    const child = spawn(program, rest, { cwd: dir, env: { ...process.env, ...temporalFor(env), ...env } });
-    running.add(child);
-    const seen = { stdout: '', stderr: '' };
-    for (const stream of ['stdout', 'stderr']) {
-      child[stream].setEncoding('utf8').on('data', (text) => {
-        seen[stream] += text;
-      });
-    }
-    const done = new Promise((resolve, reject) => {
-      child.on('error', reject);
-      child.on('close', (status, signal) => {
-        running.delete(child);
-        const json = args.includes('--json') && signal === null ? JSON.parse(seen.stdout) : undefined;
-        resolve({ status, signal, json, ...seen });
-      });
-    });
-    return { child, seen, done };
-  }
+  const start = (...args) => launch([...through, process.execPath, CLI, ...args], dir, env);
   return { dir, env, start, docket: (...args) => start(...args).done };
 }
 
