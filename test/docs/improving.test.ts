@@ -46,7 +46,7 @@ follow('docs/case-set.md', async (reader, provider) => {
   await reader.type('cd small');
   await reader.type('docket run', 3);
   await reader.upTo('docket cases minimize');
-  expect(reader.read('small/release.jsonl')).toMatch(/annual plan.*"critical": ?true/);
+  expect(reader.read('small/release.jsonl')).toMatch(/annual plan.*"critical":"yes"/);
   expect(JSON.parse(reader.read('small/cases.jsonl').split('\n')[1])).toMatchObject({
     id: 'long-min',
     input: 'annual',

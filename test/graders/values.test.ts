@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { parseJson } from '../../src/common/json';
 import { createNumberReader } from '../../src/graders/decimals';
+import { usageFrom } from '../../src/systems/usage';
 import { answerWith, conversation, grade, gradeAll, outcome } from './support';
 
 describe('reading a number', () => {
@@ -213,7 +214,7 @@ test.each([
   [{ cost_usd: 0.3 }, { cost_usd: 0.1 + 0.2 }, 'pass'],
   [{ cost_usd: 1, not: true }, {}, 'error'],
   [{ tokens: 10 }, { usage: { input_tokens: 5 } }, 'error'],
-  [{ tokens: 10, cost_usd: 1 }, { usage: { input_tokens: 5, output_tokens: 6 } }, 'fail'],
+  [{ tokens: 10, cost_usd: 1 }, { usage: usageFrom({ input_tokens: 5, output_tokens: 6 }) }, 'fail'],
 ])('budget %j on %j: %s', async (keys, spend, verdict) => {
   const [found] = await gradeAll(
     { graders: { g: { type: 'budget', ...keys } } },
