@@ -4,6 +4,7 @@ import type { Workspace } from '../client/workspace';
 import { InputError, ServiceError } from '../common/errors';
 import { packageFile } from '../common/installation';
 import { Refusal } from './errors';
+import { errorSchema } from './schemas/common';
 
 const MOST_JOBS = 8;
 const LOOK_MS = 50;
@@ -17,11 +18,20 @@ interface Job {
   ended: Promise<Error | undefined>;
 }
 
+/** The command's error comes last. A suite's code can write to the same stream, so the text may be anything. */
+function errorIn(output: string) {
+  const [line = ''] = output.slice(output.lastIndexOf('{"error":')).split('\n', 1);
+  try {
+    return errorSchema.parse(JSON.parse(line)).error;
+  } catch {
+    return undefined;
+  }
+}
+
 function failureIn(output: string, status: number | null): Error | undefined {
   if (status !== null && status !== BAD_INPUT && status < 5) return undefined;
-  const message = /^\{"error":.*\}$/m.exec(output)?.[0];
-  const { error } = message ? JSON.parse(message) : { error: { message: `It ended with status ${status}.` } };
-  return status === BAD_INPUT ? new InputError(error.problems ?? error.message) : new ServiceError(error.message);
+  const { message = `It ended with status ${status}.`, problems } = errorIn(output) ?? {};
+  return status === BAD_INPUT ? new InputError(problems ?? message) : new ServiceError(message);
 }
 
 /**
@@ -44,7 +54,7 @@ export class Jobs {
     });
     let output = '';
     child.stdout.setEncoding('utf8').on('data', (text) => {
-      if (output.length < KEPT_OUTPUT) output += text;
+      output = (output + text).slice(-KEPT_OUTPUT);
     });
     const ended = new Promise<Error | undefined>((resolve) => {
       child.on('error', (error) => resolve(new ServiceError(`The run could not be started: ${error.message}`)));

@@ -73,9 +73,12 @@ test('a working run can be read, and stops resumably with the server. Another se
   expect(await server.get(`/api/runs?cursor=${newest.next}`)).toMatchObject({ items: [{ run: 'one' }], next: null });
 });
 
-test("a suite's code that ends its process leaves the server standing", async () => {
+test("a suite's code that prints a false error and ends its process leaves the server standing", async () => {
   const systems = { old: { type: 'module', file: 'exit.js' }, new: { type: 'module', file: 'exit.js' } };
-  const code = "require('node:fs').writeFileSync('called', ''); process.exit(0);";
+  const code = `const fs = require('node:fs');
+    fs.writeFileSync('called', '');
+    fs.writeSync(1, '{"error":null}\\n{"error": no JSON}\\n');
+    process.exit(0);`;
   writeFiles(here.dir, { 'docket.yaml': providerSuite(provider, { systems }), 'exit.js': code });
   await server.stop();
   server = await serve(here);
