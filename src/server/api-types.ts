@@ -11,6 +11,7 @@
 import type { DecisionChain } from '../audit/chain';
 import type { Explanation } from '../audit/explain';
 import type { CaseEdits } from '../client/cases/add';
+import type { IntakeCase } from '../client/cases/intake';
 import type { AccessRole } from '../client/tokens';
 import type {
   CalibrationRow,
@@ -68,21 +69,14 @@ export interface Answered {
   status: RunStatus;
 }
 
-/** A case that waits for a person to check it for private data, before it joins the set. */
-export interface NewCase {
-  id: string;
-  /** As it would join the set. */
-  case: JsonObject;
-  /** Where it came from. */
-  source: string | null;
-  /** What the privacy patterns found in it. */
-  findings: { pattern: string; count: number }[];
-  /** What production answered, masked; `null` when that is not known. */
-  output: Json;
-  note: string | null;
-  /** Why it cannot join the set without `edits`, such as a missing reference. */
-  lacks: string[];
+/** A case that waits for a person to check it for private data, before it joins the set. It is masked. */
+export interface NewCase extends IntakeCase {
+  /** Fields of `case` that are masked only here. Unless `edits` replace them, they join the set with their matches. */
+  masked_fields: string[];
 }
+
+/** `turns` takes the place of a conversation's, and is written as in a case file. */
+export type NewCaseEdits = CaseEdits & { turns?: Json };
 
 /** A file to link to, not JSON. */
 export type Download = Blob;
@@ -93,7 +87,7 @@ interface OfCase {
 
 /** Reading needs a viewer and writing a reviewer, unless a comment says otherwise. */
 export interface Api {
-  /** These need no sign-in. A browser goes to `GET /auth/oidc?next=/path`; a failure comes back to `/#error=TEXT`. */
+  /** These need no sign-in. A browser goes to `GET /auth/oidc?next=/path`; a failure comes back to `/path#error=TEXT`. */
   'GET /auth/options': { response: { oidc: boolean } };
   'POST /auth/token': { body: { token: string }; response: Me };
   'POST /auth/sign-out': { response: { signed_out: true } };
@@ -190,7 +184,7 @@ export interface Api {
   /** Reviewer, also to read: these cases have not been checked for private data. */
   'GET /api/intake': { query: PageQuery & { suite: string }; response: CountedPage<NewCase> };
   'POST /api/intake/approve': {
-    body: { suite: string; id: string; note?: string; edits?: CaseEdits };
+    body: { suite: string; id: string; note?: string; edits?: NewCaseEdits };
     response: { id: string };
   };
   'POST /api/intake/reject': { body: { suite: string; id: string; note?: string }; response: { id: string } };

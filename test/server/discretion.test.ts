@@ -9,6 +9,7 @@ import { serve } from './support';
 
 const CARD = '4111 1111 1111 1111';
 const PNG = Buffer.from('89504e470d0a1a0aff', 'hex');
+const LONG_ID = 'long@example.com';
 const ODD_ID = 'a/b?c#d &é';
 
 const CASES = [
@@ -18,8 +19,8 @@ const CASES = [
     split: 'held_out',
     output: 'bad sealed answer',
   },
-  { id: 'blind', input: 'q1', slice: 'blind', output: 'bad answer' },
-  { id: 'long', input: 'q2', output: `${'x '.repeat(9995)}${CARD}${' y'.repeat(50_000)}` },
+  { id: 'blind', input: `q1 ${CARD}`, slice: 'blind', output: 'bad answer' },
+  { id: LONG_ID, input: 'q2', output: `${'x '.repeat(9995)}${CARD}${' y'.repeat(50_000)}` },
   { id: ODD_ID, input: ['fixture://page.html', 'fixture://scan.png'], output: 'fine' },
 ];
 
@@ -99,12 +100,17 @@ describeOnBothStores('what a person may see', (newStore) => {
   });
 
   test('a long output is cut after masking, and can be had whole', async () => {
-    const [{ output, clipped, hash }] = (await ana.get(about('long'))).samples;
+    const [{ output, clipped, hash }] = (await ana.get(about(LONG_ID))).samples;
     expect(output).toHaveLength(20_000);
     expect(output).not.toContain('4111');
     expect(clipped).toContainEqual({ path: 'output', length: CASES[2].output.length });
-    const whole = await ana.get(about('long', '/sample', { hash }));
+    const whole = await ana.get(about(LONG_ID, '/sample', { hash }));
     expect(whole.output).toBe(CASES[2].output.replace(CARD, '[card-number]'));
+  });
+
+  test("a report's masked id opens the case with its records", async () => {
+    await ana.post('/api/runs/r/reviews?wait=true', { cases: [LONG_ID], answer: 'accept' });
+    expect(await ana.get(about('[email]~3'))).toMatchObject({ case: { id: LONG_ID }, records: [{ kind: 'review' }] });
   });
 
   test('a document is served as masked text or as an image, only for its case, and only as it was pinned', async () => {
@@ -163,10 +169,20 @@ describeOnBothStores('what a person may see', (newStore) => {
     expect([(await cell('caught', 'none')).status, (await cell('other')).status]).toEqual([404, 400]);
   });
 
-  test('a proposed case joins the set only when a person approves it', async () => {
-    for (const id of ['kept', 'dropped']) await ana.post('/api/runs/r/new-cases', { case: 'blind', id });
+  test('a proposed case is shown masked, and joins the set only when a person approves it', async () => {
+    const cy = await server.as('cy@example.com', 'reviewer');
+    const note = 'Ask jo@example.com';
+    for (const id of ['kept', 'dropped']) await cy.post('/api/runs/r/new-cases', { case: 'blind', id, note });
     expect((await ana.call('post', '/api/runs/r/new-cases', { case: 'held' })).status).toBe(400);
-    expect((await bo.get('/api/intake?suite=careful')).items).toMatchObject([{ id: 'kept' }, { id: 'dropped' }]);
+    expect((await bo.get('/api/intake?suite=careful')).items).toMatchObject([
+      {
+        id: 'kept',
+        case: { id: 'kept', input: 'q1 [card-number]' },
+        masked_fields: ['input'],
+        note: 'Proposed by cy@example.com. Ask [email]',
+      },
+      { id: 'dropped' },
+    ]);
     await bo.post('/api/intake/reject', { suite: 'careful', id: 'dropped' });
     await bo.post('/api/intake/approve', { suite: 'careful', id: 'kept', edits: { input: 'reworded' } });
     const file = readFileSync(join(here.dir, 'cases.jsonl'), 'utf8');

@@ -10,6 +10,7 @@ import type { StoredRun } from '../../store/runs';
 import { readSampleHeads, type SampleHead, slotOf } from '../../store/samples';
 import type { Db } from '../../store/store';
 import type { PlannedCase } from '../../suite/plan';
+import { waitingFor } from '../people/waiting';
 import { caseOf } from '../results';
 import { recordLook } from '../show';
 import { NotFoundError, type Workspace } from '../workspace';
@@ -62,7 +63,7 @@ export async function caseView(
   const planned = await caseOf(db, run, query.id);
   const { result, waiting } = await fromSnapshot(workspace, run, async ({ caseAt, evaluation }) => ({
     result: await caseAt(planned.position),
-    waiting: evaluation.waiting.filter((item) => item.case === query.id),
+    waiting: evaluation.waiting.filter((item) => item.case === planned.case.id),
   }));
   const discretion = await Discretion.of(db, run, me, waiting);
   const most = Math.max(planned.planned.baseline, planned.planned.candidate);
@@ -77,17 +78,18 @@ export async function caseView(
   };
   const clipped: Clip[] = [];
   const shown = query.whole ? masking.whole(evidence.case) : masking.clip(evidence.case, clipped, 'case.');
-  const records = discretion.about(query.id).toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const records = discretion.about(planned.case.id).toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   return {
     ...evidence,
     run: run.id,
     result: maskResult(result, masking.text),
-    case: { ...shown, id: query.id },
+    case: { ...shown, id: planned.case.id },
     samples: evidence.samples.map(clip),
     superseded: evidence.superseded.map(clip),
     repeats: { total, next },
     clipped,
     waiting,
+    waiting_for_me: await waitingFor(db, run, me, waiting),
     records: await discretion.filter(records, masking.text),
     documents: Object.keys(evidence.fixtures ?? {}).map((name) => ({ name, media_type: mediaTypeOf(name) })),
   };

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../common/json';
 import type { PerRole, Role } from '../../common/role';
 import type { Together } from '../../gate/correlations';
-import type { CaseResult, Reason, RoleResult, RuleResult, Waiting, Warning } from '../../gate/types';
+import type { CaseResult, Decision, Reason, RoleResult, RuleResult, Waiting, Warning } from '../../gate/types';
 import type { CaseEvidence, SampleEvidence } from '../../report/case-evidence';
 import type { ReportHead } from '../../report/model';
 import type { Hashed } from '../../review/records';
@@ -32,7 +32,8 @@ export interface RunStatus extends RunSummary {
 }
 
 export interface TrendPoint
-  extends Pick<RunSummary, 'run' | 'created_at' | 'decision' | 'released' | 'schedule' | 'candidate' | 'dataset'> {
+  extends Pick<RunSummary, 'run' | 'created_at' | 'released' | 'schedule' | 'candidate' | 'dataset'> {
+  decision: Decision;
   /** The candidate's value of each metric, as last sealed. */
   metrics: Record<string, { value: number | null; interval: [number, number] | null }>;
 }
@@ -134,6 +135,8 @@ export interface CaseView extends Omit<CaseEvidence, 'samples' | 'superseded'> {
   clipped: Clip[];
   /** What people are still asked about this case. */
   waiting: Waiting[];
+  /** Those of `waiting` that this person's answer would count for. */
+  waiting_for_me: Waiting[];
   /** Reviews, labels, waivers, quarantines, withdrawals and looks, oldest first, less others' blind labels. */
   records: Hashed[];
   /** The files that the case names, for the `document` route. Empty while it is covered. */

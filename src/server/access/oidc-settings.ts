@@ -40,7 +40,7 @@ export function readOidcSettings(): OidcSettings | undefined {
   const { DOCKET_OIDC_ISSUER: address, DOCKET_OIDC_CLIENT_ID: clientId, ...env } = process.env;
   if (!address && !clientId) return undefined;
   if (!address || !clientId) throw new InputError('Set both DOCKET_OIDC_ISSUER and DOCKET_OIDC_CLIENT_ID, or neither.');
-  const issuer = URL.canParse(address) ? new URL(address) : undefined;
+  const issuer = URL.parse(address);
   if (!issuer || !(issuer.protocol === 'https:' || (issuer.protocol === 'http:' && isLoopback(issuer.hostname)))) {
     throw new InputError('DOCKET_OIDC_ISSUER must be an https address.');
   }

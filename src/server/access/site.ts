@@ -8,7 +8,7 @@ export function isLoopback(host: string): boolean {
 }
 
 function checkOrigin(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url;
   throw new InputError('--origin is the address that people open, with no path, such as https://docket.example.com');
 }

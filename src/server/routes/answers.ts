@@ -13,7 +13,8 @@ import type { Hashed, Person } from '../../review/records';
 import type { Answered } from '../api-types';
 import type { Call, Routes } from '../route';
 import * as schemas from '../schemas/cases';
-import { caseIds, note, paged, text, verdict, wait } from '../schemas/requests';
+import { text } from '../schemas/common';
+import { caseIds, note, paged, verdict, wait } from '../schemas/requests';
 import { answered } from '../schemas/runs';
 
 type Operation<Said> = (

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { exportAudit } from '../../client/audit';
 import { decisionsView, explanationView } from '../../client/views/audit';
 import { asDownload, type Routes } from '../route';
-import { text } from '../schemas/requests';
+import { text } from '../schemas/common';
 import { decisionChain, explanation } from '../schemas/runs';
 import { withScratch } from '../scratch';
 

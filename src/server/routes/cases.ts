@@ -4,8 +4,8 @@ import { caseHistory, casesPage } from '../../client/views/cases';
 import { caseDocument } from '../../client/views/document';
 import { asDownload, type Routes } from '../route';
 import * as schemas from '../schemas/cases';
-import { countedPage, page } from '../schemas/common';
-import { caseFilter, flag, ofCase, paged, text } from '../schemas/requests';
+import { countedPage, page, text } from '../schemas/common';
+import { caseFilter, flag, ofCase, paged } from '../schemas/requests';
 
 const SHOWN_IN_PLACE = /^(text\/plain|application\/pdf|image\/(png|jpeg|gif|webp|avif|bmp|svg\+xml))$/;
 

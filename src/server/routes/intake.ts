@@ -1,17 +1,22 @@
 import { z } from 'zod';
 import { pageOf } from '../../client/views/paging';
 import type { Json } from '../../common/json';
+import { maskNewCase } from '../new-cases';
 import type { Routes } from '../route';
-import { count, countedPage, object } from '../schemas/common';
-import { note, paged, text } from '../schemas/requests';
+import { count, countedPage, object, text } from '../schemas/common';
+import { note, paged } from '../schemas/requests';
 
 const intake = () => import('../../client/cases/intake');
 
 const newCase = object({
   id: text,
   case: object({}),
-  source: text.nullable(),
+  masked_fields: z.array(text).describe('Fields of `case` that are masked only here, and join the set unmasked.'),
+  source: text,
   findings: z.array(object({ pattern: text, count })),
+  signals: z.array(text),
+  output: z.unknown().describe('What production answered; `null` when that is not known.'),
+  note: text.nullable(),
   lacks: z.array(text).describe('Why it cannot join the set without `edits`.'),
 });
 
@@ -22,6 +27,7 @@ const edits = z
   .strictObject({
     id: text,
     input: json,
+    turns: json,
     reference: json,
     must_include: list,
     must_cite: list,
@@ -44,8 +50,9 @@ export const intakeRoutes = {
     query: paged({ suite: text }),
     response: countedPage(newCase),
     async handle({ workspace, suites, query }) {
-      const { path } = await suites.named(query.suite);
-      return pageOf(await (await intake()).listIntake(workspace, { suite: path }), query);
+      const { path, config } = await suites.named(query.suite);
+      const page = pageOf(await (await intake()).listIntake(workspace, { suite: path }), query);
+      return { ...page, items: page.items.map((one) => maskNewCase(one, config.patterns)) };
     },
   },
   'POST /api/intake/approve': {

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { calibrationCell } from '../../client/views/calibration';
 import * as sets from '../../client/views/labelling';
 import { asDownload, type Routes } from '../route';
-import { count, countedPage, figure, named, object, page, person, time, yesNo } from '../schemas/common';
-import { note, paged, text, verdict } from '../schemas/requests';
+import { count, countedPage, figure, named, object, page, person, text, time, yesNo } from '../schemas/common';
+import { note, paged, verdict } from '../schemas/requests';
 import { withScratch } from '../scratch';
 
 const set = named('LabellingSet', {

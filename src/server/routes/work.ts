@@ -9,7 +9,7 @@ import { readWorkState } from '../../store/work';
 import { hasWorkLeft } from '../../store/work-left';
 import { Refusal } from '../errors';
 import type { Routes } from '../route';
-import { text } from '../schemas/requests';
+import { text } from '../schemas/common';
 import { runStatus as response } from '../schemas/runs';
 
 export const workRoutes = {

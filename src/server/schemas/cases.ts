@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ERROR_KINDS } from '../../systems/types';
-import { count, countedPage, figure, named, object, record, role, text, time, yesNo } from './common';
+import { count, countedPage, figure, named, object, outcome, record, role, text, time, yesNo } from './common';
 
 const roleResult = named('RoleResult', {
-  outcome: z.enum(['pass', 'fail', 'error', 'pending', 'unfinished', 'not_judged']),
+  outcome,
   passed: count,
   graded: count,
   planned: count,
@@ -90,6 +90,7 @@ export const caseView = named('Case', {
   repeats: object({ total: count, next: text.nullable() }),
   clipped,
   waiting: z.array(waiting),
+  waiting_for_me: z.array(waiting).describe("Those of `waiting` that this person's answer would count for."),
   records: z.array(record),
   documents: z.array(object({ name: text, media_type: text })),
 });

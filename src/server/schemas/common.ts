@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ACCESS_ROLES } from '../../client/tokens';
 import { ROLES } from '../../common/role';
 
 // Responses may hold more than is written here, so every object is loose.
@@ -13,6 +14,7 @@ export const interval = z.array(z.number()).length(2).nullable();
 export const time = z.iso.datetime();
 export const role = z.enum(ROLES);
 export const decision = z.enum(['blocked', 'inconclusive', 'awaiting_review', 'pass']);
+export const outcome = z.enum(['pass', 'fail', 'error', 'pending', 'unfinished', 'not_judged']);
 export const perRole = (schema: z.ZodType) => object({ baseline: schema, candidate: schema });
 
 export const page = (item: z.ZodType) =>
@@ -22,7 +24,7 @@ export const countedPage = (item: z.ZodType) => page(item).extend({ total: count
 
 export const person = named('Person', { name: text, identity: z.enum(['stated', 'suite', 'token', 'oidc']) });
 
-export const me = person.extend({ role: z.enum(['viewer', 'reviewer', 'admin']) });
+export const me = person.extend({ role: z.enum(ACCESS_ROLES) });
 
 export const record = named('Record', {
   hash: text,

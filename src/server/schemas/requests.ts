@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { ROLES } from '../../common/role';
 import { ERROR_KINDS } from '../../systems/types';
+import { outcome, role, text } from './common';
 
 /** In a query, where everything is text. */
 export const flag = z.stringbool().optional();
 const place = z.coerce.number().int().min(0).optional();
 
-export const text = z.string();
 export const note = z.string().max(10_000).optional();
 export const verdict = z.enum(['pass', 'fail']);
 export const caseIds = z.array(text).min(1).max(1000);
@@ -24,12 +23,12 @@ export const wait = z.strictObject({ wait: flag.describe('Reply only when a seal
 
 export const caseFilter = {
   flip: z.enum(['fixed', 'regressed', 'both_pass', 'both_fail', 'unpaired']).optional(),
-  outcome: z.enum(['pass', 'fail', 'error', 'pending', 'unfinished', 'not_judged']).optional(),
+  outcome: outcome.optional(),
   samples: z
     .enum(['passed', 'failed', 'errored', 'pending', 'unfinished', 'not_judged'])
     .optional()
     .describe('Cases with at least one such sample.'),
-  role: z.enum(ROLES).optional().describe('Whom `outcome`, `samples`, `error` and `unstable` are about.'),
+  role: role.optional().describe('Whom `outcome`, `samples`, `error` and `unstable` are about.'),
   grader: text.optional().describe('Narrows `flip`, `outcome` and `samples`. Alone: the cases that it applies to.'),
   together: z
     .enum(['both_pass', 'only_first_passes', 'only_second_passes', 'both_fail'])
