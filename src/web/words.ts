@@ -6,7 +6,7 @@ import type { Pairing } from '../server/api-types';
 import type { ErrorKind } from '../systems/types';
 
 export { count, percent, plural, shortHash } from '../common/words';
-export { inPoints, points, pValue, usd } from '../report/figures';
+export { inPoints, points, pValue, spaced, usd } from '../report/figures';
 
 export const ROLE_WORDS = { baseline: 'Baseline', candidate: 'Candidate' };
 

@@ -1,4 +1,5 @@
 import { scaleLinear } from 'd3-scale';
+import { groupBy } from '../../common/collections';
 import type { SampleView } from '../../server/api-types';
 import type { StoredSpan } from '../../telemetry/types';
 import { Code } from '../content/value';
@@ -11,11 +12,10 @@ const DEEPEST_INDENT = 8;
 /** Each span after its parent, and siblings by their start. */
 function inOrder(spans: StoredSpan[]): { span: StoredSpan; depth: number }[] {
   const ids = new Set(spans.map(({ id }) => id));
-  const below = new Map<string | undefined, StoredSpan[]>();
-  for (const span of spans.toSorted((a, b) => a.start_ms - b.start_ms)) {
-    const parent = span.parent && ids.has(span.parent) ? span.parent : undefined;
-    below.set(parent, [...(below.get(parent) ?? []), span]);
-  }
+  const below = groupBy(
+    spans.toSorted((a, b) => a.start_ms - b.start_ms),
+    ({ parent }) => (parent && ids.has(parent) ? parent : undefined),
+  );
   const walk = (parent: string | undefined, depth: number): ReturnType<typeof inOrder> =>
     (below.get(parent) ?? []).flatMap((span) => [{ span, depth }, ...walk(span.id, depth + 1)]);
   return walk(undefined, 0);

@@ -1,7 +1,7 @@
 import type { CaseFilter, RunOverview } from '../../server/api-types';
 import { usePages } from '../api/hooks';
 import { useQueryParams } from '../paths';
-import { capitalised, ERROR_WORDS, nameOf, PAIRING_WORDS, plainReason, plainRule } from '../words';
+import { capitalised, ERROR_WORDS, nameOf, PAIRING_WORDS, plainReason, plainRule, spaced } from '../words';
 
 type Describe = {
   [Key in keyof CaseFilter]-?: (
@@ -12,7 +12,6 @@ type Describe = {
 };
 
 const flag = (name: string) => (value: boolean) => (String(value) === 'false' ? `Not: ${name.toLowerCase()}` : name);
-const spaced = (word: string) => word.replaceAll('_', ' ');
 
 /** Each filter in words; `null` for one that has a control of its own, or is part of another. */
 const DESCRIBE: Describe = {

@@ -42,7 +42,7 @@ export function TrendChart({ points, metric }: { points: TrendPoint[]; metric: s
         <polyline points={known.map(({ run, value }) => `${x(run)},${y(value)}`).join(' ')} />
       </svg>
       {known.map(({ run, value, decision, released, schedule, created_at }) => {
-        const { icon: Icon, tone, children } = DECISIONS[decision ?? 'inconclusive'];
+        const { icon: Icon, tone, children } = DECISIONS[decision];
         const label = `${run}, ${moment(created_at)}: ${metricText(metric, value)}. ${children}${released ? ', released' : ''}${schedule ? ', scheduled' : ''}`;
         const style = { left: `${x(run)}%`, top: `${y(value)}%` };
         return (

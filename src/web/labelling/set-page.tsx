@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query';
-import { Check, X } from 'lucide-react';
 import { navigate } from 'wouter/use-browser-location';
 import type { LabellingItem, LabellingSet } from '../../server/api-types';
 import { call } from '../api/client';
@@ -7,14 +6,14 @@ import { refresh, useApi, usePages } from '../api/hooks';
 import { Labelled, Text, Value } from '../content/value';
 import { changed, useQueryParams } from '../paths';
 import { useMe } from '../shell/session';
-import { KeyButton } from '../ui/key-button';
 import { PageHead } from '../ui/layout';
 import { Note } from '../ui/note';
 import { Loaded, Loading, Problem } from '../ui/states';
 import { Stepper } from '../ui/stepper';
 import { draftKey, useStored } from '../ui/stored';
 import { useMoreWhen, usePinned } from '../ui/walking';
-import { capitalised, nameOf } from '../words';
+import { YesNo } from '../ui/yes-no';
+import { capitalised, nameOf, spaced } from '../words';
 import { SetEnd } from './set-end';
 
 function Item({
@@ -38,11 +37,6 @@ function Item({
       await refresh();
     },
   });
-  const button = (word: 'pass' | 'fail') => ({
-    shortcut: word.charAt(0),
-    disabled: label.isPending,
-    onClick: () => label.mutate(word, { onSuccess: onDone }),
-  });
   const { output, ...context } = shown;
   return (
     <>
@@ -51,7 +45,7 @@ function Item({
         <div className="pair">
           <div className="stack roomy">
             {Object.entries(context).map(([name, value]) => (
-              <Labelled key={name} label={capitalised(name.replaceAll('_', ' '))}>
+              <Labelled key={name} label={capitalised(spaced(name))}>
                 <Value of={value} />
               </Labelled>
             ))}
@@ -79,12 +73,11 @@ function Item({
         </div>
         <Problem error={label.error}>Your label was not saved.</Problem>
         <div className="row">
-          <KeyButton className="yes" chord="Ctrl+Enter" {...button('pass')}>
-            <Check /> Pass
-          </KeyButton>
-          <KeyButton className="no" chord="Ctrl+Shift+Enter" {...button('fail')}>
-            <X /> Fail
-          </KeyButton>
+          <YesNo
+            words={['pass', 'fail']}
+            disabled={() => label.isPending}
+            onAnswer={(word) => label.mutate(word, { onSuccess: onDone })}
+          />
           <Note draft={draft} />
         </div>
       </section>

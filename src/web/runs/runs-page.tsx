@@ -1,11 +1,11 @@
-import { CalendarClock, Tag } from 'lucide-react';
+import { CalendarClock } from 'lucide-react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import type { RunStatus } from '../../server/api-types';
 import { useApi, usePages } from '../api/hooks';
 import { casesPath, reviewPath, runPath, useQueryParams, withQuery } from '../paths';
 import { useMe } from '../shell/session';
-import { Badge, StatusBadge } from '../ui/badges';
+import { Badge, ReleasedBadge, StatusBadge } from '../ui/badges';
 import { Count, PageHead, Table, When } from '../ui/layout';
 import { Empty, Loaded, More } from '../ui/states';
 import { count, percent } from '../words';
@@ -31,11 +31,7 @@ function RunRow({ status }: { status: RunStatus }) {
         <span className="row tight">
           <StatusBadge status={status} />
           {status.schedule && <Badge icon={CalendarClock}>Scheduled</Badge>}
-          {status.released && (
-            <Badge tone="info" icon={Tag}>
-              Released
-            </Badge>
-          )}
+          {status.released && <ReleasedBadge />}
           {waits ? <Link href={reviewPath(run)}>{count(waits)} to read</Link> : null}
         </span>
       </td>

@@ -9,6 +9,7 @@ import {
   type LucideIcon,
   Minus,
   Pause,
+  Tag,
   TriangleAlert,
   X,
 } from 'lucide-react';
@@ -31,6 +32,14 @@ export function Badge({ tone = 'plain', icon: Icon, children }: Look) {
       {Icon && <Icon />}
       {children}
     </span>
+  );
+}
+
+export function ReleasedBadge() {
+  return (
+    <Badge tone="info" icon={Tag}>
+      Released
+    </Badge>
   );
 }
 
