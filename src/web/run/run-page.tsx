@@ -1,4 +1,4 @@
-import { SearchX, Tag } from 'lucide-react';
+import { SearchX } from 'lucide-react';
 import { Link } from 'wouter';
 import type { RunStatus } from '../../server/api-types';
 import { AuditPage } from '../audit/audit-page';
@@ -6,7 +6,7 @@ import { CasePage } from '../case/case-page';
 import { CasesPage } from '../cases/cases-page';
 import { auditPath, casesPath, reviewPath, runPath, withQuery } from '../paths';
 import { QueuePage } from '../review/queue-page';
-import { Badge, StatusBadge } from '../ui/badges';
+import { ReleasedBadge, StatusBadge } from '../ui/badges';
 import { Tabs, When } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
 import { CalibrationPage } from './calibration-page';
@@ -35,11 +35,7 @@ function RunHead({ status, view }: { status: RunStatus; view?: string }) {
           <span role="status" aria-label="Decision">
             <StatusBadge status={status} />
           </span>
-          {status.released && (
-            <Badge tone="info" icon={Tag}>
-              Released
-            </Badge>
-          )}
+          {status.released && <ReleasedBadge />}
         </div>
         <p className="hint">
           <Link href={withQuery('/', { suite })}>{suite}</Link>: {status.candidate}
@@ -62,13 +58,14 @@ function View({ status, view }: { status: RunStatus; view?: string }) {
   return <Empty icon={SearchX} title="There is no such page" />;
 }
 
+/** `run` may be `latest`. When that comes to mean another run, nothing of the view is carried over. */
 export function RunPage({ run, view }: { run: string; view?: string }) {
   return (
     <Loaded query={useLiveStatus(run)}>
       {(status) => (
         <>
           <RunHead status={status} view={view} />
-          <View status={status} view={view} />
+          <View key={status.run} status={status} view={view} />
         </>
       )}
     </Loaded>

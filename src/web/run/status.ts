@@ -14,13 +14,14 @@ export function useLiveStatus(run: string) {
     { run },
     { staleTime: 0, refetchInterval: ({ state }) => pace(state.data) },
   );
-  const now =
-    status.data && JSON.stringify([status.data.state, status.data.seal, status.data.stale, status.data.released]);
+  // The rest is kept under the run's own id, also when the address says `latest`.
+  const { run: id, state, seal, stale, released } = status.data ?? {};
+  const now = id && JSON.stringify([id, state, seal, stale, released]);
   const before = useRef(now);
   useEffect(() => {
-    if (before.current !== undefined && before.current !== now) void refresh(run);
+    if (before.current !== undefined && before.current !== now) void refresh(id);
     before.current = now;
-  }, [now, run]);
+  }, [now, id]);
   return status;
 }
 
