@@ -53,13 +53,26 @@ export async function reach(url: string, request?: RequestInit): Promise<Respons
   throw new Failure(response.status, message || `The server answered with status ${response.status}.`);
 }
 
+/** What a browser still allows for requests that outlive their tab, all taken together. It refuses any beyond. */
+let keepaliveBytes = 64 * 1024;
+
+/** An answer that was given is stored even if the tab closes at once, unless it is too long for that. */
+async function post(url: string, body: string): Promise<string> {
+  const { size } = new Blob([body]);
+  const keepalive = size <= keepaliveBytes;
+  if (keepalive) keepaliveBytes -= size;
+  try {
+    const headers = { 'content-type': 'application/json' };
+    return await (await reach(url, { method: 'POST', headers, body, keepalive })).text();
+  } finally {
+    if (keepalive) keepaliveBytes += size;
+  }
+}
+
 export async function call<Name extends RouteName>(name: Name, args: Args<Name>): Promise<ResponseOf<Name>> {
-  const sent = name.startsWith('POST') && {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: stringifyJson((args as AnyArgs).body ?? {}),
-    // An answer that was given is stored, even if the tab closes at once.
-    keepalive: true,
-  };
-  return parseJson<ResponseOf<Name>>(await (await reach(urlOf(name, args), sent || {})).text());
+  const url = urlOf(name, args);
+  const text = name.startsWith('POST')
+    ? await post(url, stringifyJson((args as AnyArgs).body ?? {}))
+    : await (await reach(url)).text();
+  return parseJson<ResponseOf<Name>>(text);
 }
