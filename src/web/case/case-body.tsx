@@ -16,6 +16,7 @@ import { Details } from './details';
 import { Documents } from './documents';
 import { hasFields, Outputs } from './outputs';
 import { Question } from './question';
+import { useWholeCase } from './use-case';
 import { outcomeOf, usePair } from './use-pair';
 import { Verdicts } from './verdicts';
 
@@ -103,7 +104,8 @@ interface Props {
 }
 
 /** All that a reader needs to judge one case, on one screen. */
-export function CaseBody({ view, status, repeat = tellingRepeat(view), lead }: Props) {
+export function CaseBody({ view: given, status, repeat = tellingRepeat(given), lead }: Props) {
+  const { view, ...whole } = useWholeCase(given);
   const [raw, setRaw] = useState(false);
   const { pair, longest, loadWhole, isLoading, error } = usePair(view, repeat);
   const fieldsShown = hasFields(view.case, pair) && structureOf(view.case.reference) !== undefined;
@@ -130,7 +132,16 @@ export function CaseBody({ view, status, repeat = tellingRepeat(view), lead }: P
         ) : (
           <div className={view.documents.length > 0 ? 'with-document' : undefined}>
             <div className="stack roomy">
-              <Question view={view} raw={raw} fieldsShown={fieldsShown} />
+              <Question asked={view.case} raw={raw} fieldsShown={fieldsShown} />
+              {view.clipped.length > 0 && (
+                <p className="notice">
+                  This case is long, and only its start is shown.
+                  <button type="button" className="link" disabled={whole.isLoading} onClick={whole.load}>
+                    Load all of it
+                  </button>
+                </p>
+              )}
+              <Problem error={whole.error} />
               {view.repeats.total > 1 && <Repeats view={view} current={repeat} />}
               {longest > 0 && (
                 <p className="notice">

@@ -1,8 +1,8 @@
 import { infiniteQueryOptions, useInfiniteQuery } from '@tanstack/react-query';
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import type { CaseView } from '../../server/api-types';
 import { call } from '../api/client';
-import { queries } from '../api/hooks';
+import { queries, useApi } from '../api/hooks';
 import { useMoreWhen } from '../ui/walking';
 
 const REPEATS_A_PAGE = 10;
@@ -29,6 +29,23 @@ export function useCase(run: string, id: string, repeat = 0) {
   const isShort = hasNextPage && !data?.samples.some((sample) => sample.repeat >= repeat);
   useMoreWhen(isShort, query);
   return { ...query, data: isShort ? undefined : data };
+}
+
+/** The server cuts a long case short, and `load` asks for the rest. */
+export function useWholeCase(given: CaseView) {
+  const [enabled, setEnabled] = useState(false);
+  const query = { id: given.case.id, whole: true, limit: 1 };
+  const { data, isFetching, error, refetch } = useApi(
+    'GET /api/runs/:run/case',
+    { run: given.run, query },
+    { enabled },
+  );
+  return {
+    view: data ? { ...given, case: data.case, clipped: [] } : given,
+    load: () => (enabled ? void refetch() : setEnabled(true)),
+    isLoading: isFetching,
+    error,
+  };
 }
 
 /** Has the next case ready before it is asked for. */
