@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import { useState } from 'react';
 import { Link } from 'wouter';
+import { personKey, withdrawalsIn } from '../../gate/people';
 import type { CaseResult } from '../../gate/types';
-import type { Hashed, Person } from '../../review/records';
+import { authorOf, type Hashed } from '../../review/records';
 import { useSend } from '../api/hooks';
 import { Text } from '../content/value';
 import { casePath } from '../paths';
-import { DONE, standing } from '../review/answer';
+import { DONE } from '../review/answer';
+import { isAnswer, standingAnswers } from '../review/standing';
 import { useMe } from '../shell/session';
 import { Badge } from '../ui/badges';
 import { Facts, When } from '../ui/layout';
@@ -15,12 +17,9 @@ import { IDENTITY_WORDS, nameOf, plural } from '../words';
 
 const FIRST_RECORDS = 50;
 
-const authorOf = (record: Hashed): Person | null =>
-  'by' in record ? record.by : 'owner' in record ? record.owner : null;
-
 /** Anyone may end an excuse; only its author may take back an answer. */
 const mayEnd = (record: Hashed, name: string) =>
-  'owner' in record || ((record.kind === 'review' || record.kind === 'label') && record.by.name === name);
+  'owner' in record || (isAnswer(record) && personKey(record.by.name) === personKey(name));
 
 const isOutdated = (record: Hashed, { subject, content }: CaseResult) =>
   'subject' in record ? record.subject !== subject : 'content' in record && record.content !== content;
@@ -85,12 +84,17 @@ export function Records({ records, run, ofCase }: { records: Hashed[]; run: stri
   const me = useMe();
   const [shown, setShown] = useState(FIRST_RECORDS);
   const withdraw = useSend('POST /api/runs/:run/withdrawals');
-  const stands = new Set(standing(records));
+  const [withdrawals, standing] = [withdrawalsIn(records), new Set(standingAnswers(records))];
+  function endOf(record: Hashed) {
+    if (withdrawals.has(record.hash)) return 'Withdrawn';
+    return isAnswer(record) && !standing.has(record) ? 'Replaced' : undefined;
+  }
   return (
     <>
       <ol className="records">
         {records.slice(0, shown).map((record) => {
-          const author = authorOf(record);
+          const author = 'by' in record || 'owner' in record ? authorOf(record) : null;
+          const end = endOf(record);
           const link = 'case_id' in record && (
             <Link href={casePath(record.run ?? run, record.case_id)}>{record.case_id}</Link>
           );
@@ -100,7 +104,7 @@ export function Records({ records, run, ofCase }: { records: Hashed[]; run: stri
               <div className="spread">
                 <p>
                   <strong>{author?.name ?? 'Docket'}</strong> {deed(record, ofCase ? 'this case' : link)}{' '}
-                  {!stands.has(record) && <Badge>Withdrawn</Badge>}{' '}
+                  {end && <Badge>{end}</Badge>}{' '}
                   {ofCase && isOutdated(record, ofCase) && <Badge>The case or its output has changed since</Badge>}
                 </p>
                 <small>
@@ -110,7 +114,7 @@ export function Records({ records, run, ofCase }: { records: Hashed[]; run: stri
                 </small>
               </div>
               <Facts of={remarks(record)} />
-              {canWithdraw && stands.has(record) && (
+              {canWithdraw && !end && (
                 <button
                   type="button"
                   className="link"

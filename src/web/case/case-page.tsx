@@ -2,17 +2,18 @@ import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft } from 'lucide-react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
+import type { Waiting } from '../../gate/types';
 import type { CaseView, RunStatus } from '../../server/api-types';
 import { refresh } from '../api/hooks';
 import { useCases, useFilter } from '../cases/filter';
-import { casePath, casesPath, useQueryParams } from '../paths';
-import { type Answer, DONE, sendAnswer } from '../review/answer';
+import { casePath, casesPath, changed, useQueryParams } from '../paths';
+import { type Answer, askKey, DONE, isAbout, repeatOf, sendAnswer } from '../review/answer';
 import { AnswerBar } from '../review/answer-bar';
 import { useMe } from '../shell/session';
 import { KeyButton } from '../ui/key-button';
 import { Title } from '../ui/layout';
 import { Loaded, Problem } from '../ui/states';
-import { useMoreWhen } from '../ui/walking';
+import { useMoreWhen, usePinned } from '../ui/walking';
 import { count } from '../words';
 import { CaseBody } from './case-body';
 import { useCase, useCaseAhead } from './use-case';
@@ -50,20 +51,44 @@ function Neighbours({ run, id }: { run: string; id: string }) {
   );
 }
 
-function Answering({ view }: { view: CaseView }) {
-  const { name } = useMe();
+/** A question about what is on screen comes first. */
+const firstOf = (asks: Waiting[], repeat: number | undefined) => asks.find((ask) => isAbout(ask, repeat)) ?? asks[0];
+
+function Answering({ view, status, named }: { view: CaseView; status: RunStatus; named: number | undefined }) {
+  const asks = view.waiting_for_me;
+  const repeat = named ?? repeatOf(asks[0]);
+  const ask = firstOf(asks, repeat);
   const answer = useMutation({
     mutationFn: (given: Answer) => sendAnswer(view.run, view.case.id, given),
     onSettled: () => refresh(),
   });
-  const ask = view.waiting.find(({ answered, names }) => !answered.includes(name) && (names?.includes(name) ?? true));
+  usePinned(repeat !== named && view.repeats.total > 1 && changed({ repeat }));
+  function showNext() {
+    const next = repeatOf(
+      firstOf(
+        asks.filter((one) => one !== ask),
+        repeat,
+      ),
+    );
+    if (next !== undefined && next !== repeat) navigate(changed({ repeat: next }), { replace: true });
+  }
   return (
-    <AnswerBar view={view} ask={ask} busy={answer.isPending} onAnswer={answer.mutate}>
-      <Problem error={answer.error}>Your answer was not saved.</Problem>
-      <p role="status" className="hint">
-        {answer.isPending ? 'Saving…' : answer.isSuccess && `Saved: ${DONE[answer.variables.word]}.`}
-      </p>
-    </AnswerBar>
+    <>
+      <CaseBody view={view} status={status} repeat={repeat} lead={(ask ?? view.waiting[0])?.message} />
+      <AnswerBar
+        key={askKey(ask)}
+        view={view}
+        ask={ask}
+        repeat={repeat}
+        busy={answer.isPending}
+        onAnswer={(given) => answer.mutate(given, { onSuccess: showNext })}
+      >
+        <Problem error={answer.error}>Your answer was not saved.</Problem>
+        <p role="status" className="hint">
+          {answer.isPending ? 'Saving…' : answer.isSuccess && `Saved: ${DONE[answer.variables.word]}.`}
+        </p>
+      </AnswerBar>
+    </>
   );
 }
 
@@ -81,12 +106,13 @@ export function CasePage({ status }: { status: RunStatus }) {
       <Title>{`${id} in ${status.run}`}</Title>
       <Neighbours run={status.run} id={id} />
       <Loaded key={id} query={useCase(status.run, id, repeat)}>
-        {(view) => (
-          <>
+        {(view) =>
+          mayAnswer && !view.covered ? (
+            <Answering view={view} status={status} named={repeat} />
+          ) : (
             <CaseBody view={view} status={status} repeat={repeat} lead={view.waiting[0]?.message} />
-            {mayAnswer && !view.covered && <Answering view={view} />}
-          </>
-        )}
+          )
+        }
       </Loaded>
     </>
   );

@@ -2,11 +2,12 @@ import { useState } from 'react';
 import { asText, type Json } from '../../common/json';
 import { ROLES } from '../../common/role';
 import type { Verdict } from '../../graders/types';
+import { recordsOf } from '../../review/records';
 import type { CaseView, SampleView } from '../../server/api-types';
 import { call } from '../api/client';
 import { isSame } from '../content/differences';
 import { Code, Labelled, Text } from '../content/value';
-import { standing } from '../review/answer';
+import { questionKey, standingAnswers } from '../review/standing';
 import { useMe } from '../shell/session';
 import { Badge, OUTCOMES } from '../ui/badges';
 import { Field, FormDialog } from '../ui/dialog';
@@ -62,6 +63,15 @@ function Overrule({ view, sample: { role, repeat }, verdict: { grader, verdict }
 const plain = (value: Json) =>
   Array.isArray(value) && value.every((item) => typeof item === 'string') ? value.join('; ') : asText(value);
 
+/** A label holds for its output wherever that comes, so one from another role or run can replace it. */
+function labelsOn({ view: { run, records }, sample: { role } }: Of, grader: string) {
+  const given = recordsOf(records, 'label').filter(
+    (one) => one.run === run && one.grader === grader && one.role === role,
+  );
+  const questions = new Set(given.map(questionKey));
+  return recordsOf(standingAnswers(records), 'label').filter((one) => questions.has(questionKey(one)));
+}
+
 function Said({ view, sample, grader }: Of & { grader: string }) {
   const { mayReview } = useMe();
   const verdict = sample.verdicts.find((one) => one.grader === grader);
@@ -70,9 +80,7 @@ function Said({ view, sample, grader }: Of & { grader: string }) {
       <p className="muted">{sample.withheld.includes(grader) ? 'Hidden until you have given yours.' : 'Not graded.'}</p>
     );
   const { reason, expected, actual, by, judge_calls = [] } = verdict;
-  const labels = standing(view.records).flatMap((one) =>
-    one.kind === 'label' && one.run === view.run && one.grader === grader && one.role === sample.role ? [one] : [],
-  );
+  const labels = labelsOn({ view, sample }, grader);
   return (
     <div className="said">
       <Badge {...OUTCOMES[verdict.verdict]} />

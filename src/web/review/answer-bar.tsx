@@ -1,17 +1,19 @@
-import { Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
 import type { Waiting } from '../../gate/types';
 import { causesFor } from '../../review/causes';
 import type { CaseView, RunOverview } from '../../server/api-types';
+import { Propose } from '../intake/propose';
+import { changed } from '../paths';
 import { useOverview } from '../run/status';
 import { useMe } from '../shell/session';
-import { KeyButton } from '../ui/key-button';
 import { useKeys } from '../ui/keys';
 import { Note } from '../ui/note';
 import { draftKey, useStored } from '../ui/stored';
+import { YesNo } from '../ui/yes-no';
 import { capitalised, nameOf } from '../words';
-import { type Answer, askKey } from './answer';
-import { OtherAnswers } from './excuses';
+import { type Answer, askKey, isAbout, repeatOf } from './answer';
+import { Excuses } from './excuses';
 
 function CausePicker({
   graders,
@@ -70,52 +72,57 @@ interface Props {
   view: CaseView;
   /** What waits for this person. Without it they can still give a review. */
   ask?: Waiting;
-  busy?: boolean;
+  /** The one on screen. A verdict on any other is not taken. */
+  repeat: number | undefined;
+  busy: boolean;
   onAnswer(answer: Answer): void;
   /** Says whether answers are saved. */
   children: ReactNode;
 }
 
 /** Stays in sight at the foot of the window. */
-export function AnswerBar({ view, ask, busy, onAnswer, children }: Props) {
+export function AnswerBar({ view, ask, repeat, busy, onAnswer, children }: Props) {
   const overview = useOverview(view.run).data;
   const draft = draftKey(useMe().name, view.run, view.case.id, askKey(ask) ?? '');
   const [note] = useStored(draft);
   const [cause, setCause] = useState('');
-  const [yes, no] = ask?.kind === 'verdict' ? (['pass', 'fail'] as const) : (['accept', 'reject'] as const);
+  const words = ask?.kind === 'verdict' ? (['pass', 'fail'] as const) : (['accept', 'reject'] as const);
   const [question, hint] = questionOf(view, ask);
-  const button = (word: Answer['word']) => ({
-    shortcut: word.charAt(0),
-    disabled: busy,
-    onClick: () =>
-      onAnswer({
-        word,
-        ask,
-        draft,
-        seen: view.result.subject,
-        cause: cause || undefined,
-        note: note.trim() || undefined,
-      }),
-  });
+  const [isOnScreen, asked] = [isAbout(ask, repeat), repeatOf(ask) ?? 0];
+  const answer = (word: Answer['word']) =>
+    onAnswer({
+      word,
+      ask,
+      draft,
+      seen: view.result.subject,
+      cause: cause || undefined,
+      note: note.trim() || undefined,
+    });
   return (
     <section className="answer-bar" aria-label="Your answer">
       <div className="spread">
         <p>
           <strong>{question}</strong> <span className="muted">{hint}</span>
         </p>
-        {children}
+        {isOnScreen ? (
+          children
+        ) : (
+          <p>
+            The question is about{' '}
+            <Link replace href={changed({ repeat: asked })}>
+              repeat {asked + 1}
+            </Link>
+            .
+          </p>
+        )}
       </div>
       <div className="row">
-        <KeyButton className="yes" chord="Ctrl+Enter" {...button(yes)}>
-          <Check /> {capitalised(yes)}
-        </KeyButton>
-        <KeyButton className="no" chord="Ctrl+Shift+Enter" {...button(no)}>
-          <X /> {capitalised(no)}
-        </KeyButton>
+        <YesNo words={words} disabled={() => busy || !isOnScreen} onAnswer={answer} />
         <Note draft={draft} />
         <CausePicker graders={overview?.grader_info} cause={cause} onChange={setCause} />
         <div className="row tight">
-          <OtherAnswers view={view} suite={overview?.suite} />
+          <Excuses view={view} />
+          <Propose run={view.run} id={view.case.id} suite={overview?.suite} />
         </div>
       </div>
     </section>

@@ -1,5 +1,4 @@
 import type { Waiting } from '../../gate/types';
-import type { Hashed } from '../../review/records';
 import type { Answered } from '../../server/api-types';
 import { call } from '../api/client';
 import { store } from '../ui/stored';
@@ -42,8 +41,8 @@ export async function sendAnswer(
 export const askKey = (ask?: Waiting) =>
   ask?.kind === 'verdict' ? `${ask.role}.${ask.repeat}.${ask.grader}` : undefined;
 
-/** The records that nobody has withdrawn. */
-export function standing(records: Hashed[]): Hashed[] {
-  const ended = new Set(records.flatMap((record) => (record.kind === 'withdrawal' ? [record.record] : [])));
-  return records.filter(({ hash }) => !ended.has(hash));
-}
+/** A verdict is on one repeat's output, and a review on the whole case. */
+export const repeatOf = (ask?: Waiting) => (ask?.kind === 'verdict' ? ask.repeat : undefined);
+
+export const isAbout = (ask: Waiting | undefined, repeat: number | undefined) =>
+  ask?.kind !== 'verdict' || ask.repeat === repeat;

@@ -1,9 +1,6 @@
 import { useState } from 'react';
-import { Link } from 'wouter';
 import type { CaseView } from '../../server/api-types';
 import { call } from '../api/client';
-import { useApi } from '../api/hooks';
-import { withQuery } from '../paths';
 import { Field, FormDialog } from '../ui/dialog';
 import { KeyButton } from '../ui/key-button';
 
@@ -21,13 +18,9 @@ function Until() {
 
 type Form = (name: string) => string;
 
-/** The answers that take more than one key. Each is offered only where it can apply. */
-export function OtherAnswers({ view: { run, result }, suite }: { view: CaseView; suite?: string }) {
-  const [open, setOpen] = useState<'waive' | 'quarantine' | 'propose'>();
-  const [proposed, setProposed] = useState(false);
-  const isServed = useApi('GET /api/suites', { query: { limit: 200 } }).data?.items.some(
-    ({ name, served }) => served && name === suite,
-  );
+/** A waiver and a quarantine. Each is offered only where it can apply. */
+export function Excuses({ view: { run, result } }: { view: CaseView }) {
+  const [open, setOpen] = useState<'waive' | 'quarantine'>();
   const { id, candidate, baseline, critical, waived, quarantined } = result;
   const onClose = () => setOpen(undefined);
   const waive = (field: Form) =>
@@ -40,13 +33,6 @@ export function OtherAnswers({ view: { run, result }, suite }: { view: CaseView;
       run,
       body: { cases: [id], expires: field('expires'), reason: field('reason') },
     });
-  async function propose(field: Form) {
-    await call('POST /api/runs/:run/new-cases', {
-      run,
-      body: { case: id, id: field('id') || undefined, note: field('note') || undefined },
-    });
-    setProposed(true);
-  }
   return (
     <>
       {candidate.failed_graders.length > 0 && !waived && (
@@ -59,12 +45,6 @@ export function OtherAnswers({ view: { run, result }, suite }: { view: CaseView;
           Quarantine
         </KeyButton>
       )}
-      {isServed && !proposed && (
-        <KeyButton shortcut="c" className="quiet" onClick={() => setOpen('propose')}>
-          Add to the set
-        </KeyButton>
-      )}
-      {proposed && <Link href={withQuery('/new-cases', { suite })}>Proposed as a new case</Link>}
       {open === 'waive' && (
         <FormDialog title={`Waive ${id}`} submit="Waive it" send={waive} onClose={onClose}>
           <p className="muted">
@@ -86,17 +66,6 @@ export function OtherAnswers({ view: { run, result }, suite }: { view: CaseView;
             <textarea name="reason" rows={2} required />
           </Field>
           <Until />
-        </FormDialog>
-      )}
-      {open === 'propose' && (
-        <FormDialog title="Add to the set as a new case" submit="Propose it" send={propose} onClose={onClose}>
-          <p className="muted">It waits under New cases until a person has checked it for private data.</p>
-          <Field label="Id of the new case (optional)">
-            <input name="id" autoComplete="off" />
-          </Field>
-          <Field label="Note (optional)">
-            <input name="note" autoComplete="off" />
-          </Field>
         </FormDialog>
       )}
     </>

@@ -11,7 +11,7 @@ import { Title } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
 import { Stepper } from '../ui/stepper';
 import { useMoreWhen, usePinned } from '../ui/walking';
-import { askKey } from './answer';
+import { askKey, repeatOf } from './answer';
 import { AnswerBar } from './answer-bar';
 import { QueueEnd } from './queue-end';
 import { Saving, Unsaved } from './saving';
@@ -27,8 +27,7 @@ interface ItemProps {
 
 /** No key answers a case that is not on screen: the bar comes with the case, and not while it is covered. */
 function Item({ status, queue, item, next, go }: ItemProps) {
-  const repeat = useRepeat() ?? (item.kind === 'verdict' ? item.repeat : undefined);
-  const isOtherRepeat = item.kind === 'verdict' && repeat !== item.repeat;
+  const repeat = useRepeat() ?? repeatOf(item);
   const sent = queue.sent.get(keyOf(item));
   const isSettled = !sent && !queue.isOpen(item);
   useCaseAhead(status.run, next?.case);
@@ -48,17 +47,14 @@ function Item({ status, queue, item, next, go }: ItemProps) {
             <AnswerBar
               view={view}
               ask={item}
-              busy={sent?.state === 'saving' || isOtherRepeat}
+              repeat={repeat}
+              busy={sent?.state === 'saving'}
               onAnswer={(answer) => {
                 void queue.answer(item, answer);
                 go(next);
               }}
             >
-              {isOtherRepeat ? (
-                <p>The question is about repeat {item.repeat + 1}.</p>
-              ) : (
-                <Saving queue={queue} item={item} go={go} />
-              )}
+              <Saving queue={queue} item={item} go={go} />
             </AnswerBar>
           )}
         </>
