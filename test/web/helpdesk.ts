@@ -3,6 +3,7 @@
 export const MARKUP = '<plan>check stock</plan> Use a <b> tag <img src=x onerror="document.title=1"> &amp; **stars**';
 export const ODD_ID = 'a/b?c=100%25&d #é';
 export const SECRET = 'The spare key is under the mat.';
+export const MAIL = 'Tell me all.\r\nWrite to kim@example.com';
 
 const reply = (id, old, now, more = {}) => ({
   id,
@@ -21,18 +22,23 @@ const CASES = [
   reply('held', 'A refund.', SECRET, { split: 'held_out' }),
   reply('crash', 'A refund.', { throws: 'The order service is down.' }),
   reply('flaky', 'A refund.', { each: ['A refund.', 'No idea.', 'A refund.'] }, { repeats: 3 }),
-  reply('tone', 'A refund, sorry.', 'A refund. Next!', { slice: 'edge', check: 'tone' }),
+  reply(
+    'tone',
+    'A refund, sorry.',
+    { each: ['A refund. Next!', 'A refund, gladly.'] },
+    { slice: 'edge', check: 'tone', repeats: 2 },
+  ),
   reply(
     'chat',
     'A refund is on its way.',
     { output: 'Your refund has left us.', tool_calls: [lookUp] },
     {
       input: undefined,
-      turns: ['Where is order 1042?', 'Can I have my money back?'],
+      turns: [`Where is order 1042? ${'Do look. '.repeat(2300)}I am Jo.`, 'Can I have my money back?'],
       slice: 'edge',
     },
   ),
-  reply('long', 'A refund.', { long: 300_000 }),
+  reply('long', 'A refund.', { long: 300_000 }, { input: MAIL }),
   ...['Sorry, a refund.', 'No refund, rude.', 'Sorry again, a refund.'].map((now, at) =>
     reply(`judged-${at}`, now, now, { slice: 'edge', check: 'polite' }),
   ),
@@ -67,7 +73,7 @@ export const helpdesk = (provider) => ({
       tone: { type: 'human', rubric: 'The reply is kind.', where: { check: 'tone' } },
       polite: { type: 'judge', rubric: 'The reply is polite.', where: { check: 'polite' } },
     },
-    gate: { block_if: [], max_error_rate: '20%' },
+    gate: { block_if: [], max_error_rate: '20%', reviewers: [{ where: { check: 'tone' }, names: ['ana'] }] },
   },
   'helpdesk/cases.jsonl': CASES.map(({ answers: _, ...one }) => one),
   'helpdesk/old.mjs': system('old'),

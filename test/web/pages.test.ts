@@ -59,7 +59,7 @@ test('a run is started, followed live and cancelled', async () => {
     .selectOption('helpdesk');
   await page.getByLabel('Name').fill('first');
   await page.getByRole('dialog').getByRole('button', { name: 'Start' }).click();
-  await seeText(page, '26 of 26 answered');
+  await seeText(page, '28 of 28 answered');
   expect(await flawsOf(page)).toEqual([]);
   gate.open();
   await seeHeading(page, 'Waiting for a person');
@@ -142,6 +142,15 @@ describe('with runs', () => {
     await seeText(page, /\(29\d,\d+ characters left/);
     for (let step = 0; step < 3; step++) await click(page, 'Show more');
     expect(await page.locator('.side.candidate .text').textContent()).toMatch(/and so on The end\.$/);
+  });
+
+  test('a long conversation can be read to its end', async () => {
+    const page = await world.open('/runs/help/case?id=chat');
+    const notice = page.getByText('This case is long');
+    await notice.getByRole('button').click();
+    await notice.waitFor({ state: 'detached' });
+    await click(page, 'Show more');
+    expect(await page.locator('.turn.user .text').first().textContent()).toMatch(/I am Jo\.$/);
   });
 
   test('the audit page downloads the evidence', async () => {

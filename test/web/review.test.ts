@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '../support/docket';
-import { MARKUP, ODD_ID, SECRET } from './helpdesk';
+import { MAIL, MARKUP, ODD_ID, SECRET } from './helpdesk';
 import { click, seeDecision, seeHeading, seeText, site, tabTo } from './pages';
 
 const world = site(['billing-assistant']);
@@ -18,6 +18,7 @@ async function records(run, kind) {
 
 const reviewOf = (id) => `/runs/help/review?case=${encodeURIComponent(id)}`;
 const caseOf = (id) => `/runs/help/case?id=${encodeURIComponent(id)}`;
+const caseFile = () => readFileSync(join(world.project.dir, 'helpdesk/cases.jsonl'), 'utf8');
 const seeBar = (page) => page.getByRole('region', { name: 'Your answer' }).waitFor();
 
 test('a viewer reads a case, and can answer by no key, button or request', async () => {
@@ -123,7 +124,7 @@ test('a note survives a reload and a failed save, and is gone once it is saved',
   await page.route('**/reviews', (route) => route.abort(), { times: 1 });
   await page.keyboard.press('r');
   await seeText(page, 'was not saved');
-  await seeText(page, '0 of 5 answered');
+  await seeText(page, '0 of 6 answered');
   await click(page, ODD_ID);
   expect(await note.inputValue()).toBe('A credit is <not> a refund.');
 
@@ -138,7 +139,7 @@ test('a note survives a reload and a failed save, and is gone once it is saved',
 
   await page.keyboard.press('z');
   await seeDecision(page, 'Awaiting review');
-  await seeText(page, '0 of 5 answered');
+  await seeText(page, '0 of 6 answered');
 
   // Withdrawn from the case's own records, it is open again too.
   await page.keyboard.press('a');
@@ -146,7 +147,7 @@ test('a note survives a reload and a failed save, and is gone once it is saved',
   await page.keyboard.press('k');
   await seeText(page, 'accepted this case');
   await click(page, 'Withdraw this');
-  await seeText(page, '0 of 5 answered');
+  await seeText(page, '0 of 6 answered');
 });
 
 test('a held-out case takes no answer until it is uncovered, and the look is recorded', async () => {
@@ -161,13 +162,32 @@ test('a held-out case takes no answer until it is uncovered, and the look is rec
   expect((await records('help', 'review')).map(({ case_id }) => case_id)).not.toContain('held');
 });
 
+test("a case's page takes a verdict only on the repeat that it shows, however the name is spelt", async () => {
+  const { token } = await world.server.person('ANA', 'reviewer');
+  const page = await world.open(caseOf('tone'), { token });
+  const shown = page.locator('.side.candidate');
+  await seeText(page, 'Does the candidate pass “tone”?');
+  expect(await shown.textContent()).toMatch(/Repeat 1.*Next!/);
+
+  await page.getByLabel('Cause').selectOption({ index: 1 });
+  await click(page, 'Pass');
+  await shown.getByText('gladly').waitFor();
+  expect(await page.getByLabel('Cause').inputValue()).toBe('');
+  await click(page, /^Repeat 1 of the candidate/, 'link');
+  await seeText(page, 'The question is about repeat 2.');
+  expect(await page.getByRole('button', { name: 'Pass' }).isDisabled()).toBe(true);
+
+  await seeText(await world.open(caseOf('tone')), 'Withdraw this');
+});
+
 test('a verdict, a waiver and a quarantine each answer what waits', async () => {
   const page = await world.open('/inbox');
   await click(page, 'tone', 'link');
   await seeText(page, 'Does the candidate pass “tone”?');
   await page.keyboard.press('f');
-  await until(async () => (await records('help', 'label')).length > 0);
+  await until(async () => (await records('help', 'label')).length > 1);
   expect(await records('help', 'label')).toMatchObject([
+    { by: { name: 'ANA' }, verdict: 'pass' },
     { case_id: 'tone', grader: 'tone', role: 'candidate', verdict: 'fail' },
   ]);
 
@@ -216,12 +236,28 @@ test('outputs are labelled blind, and the judge is measured against the labels',
   expect(await page.locator('.card').allTextContents()).toEqual([expect.stringContaining("The judge's reason")]);
 });
 
-test("a person's verdict overrules a judge's", async () => {
+test("a person's verdict overrules a judge's, and does not come back once it was replaced", async () => {
   const page = await world.open(caseOf('judged-1'));
   await page.getByRole('button', { name: 'Give your own verdict' }).last().click();
   await click(page, 'Save');
   await seeText(page, 'where the judge said fail');
   await page.locator('.side.candidate').getByText('Pass').waitFor();
+
+  await page.getByRole('button', { name: 'Give your own verdict' }).last().click();
+  await page.getByRole('dialog').getByRole('combobox').selectOption('fail');
+  await click(page, 'Save');
+  await seeText(page, 'ana said fail');
+  await page.getByRole('button', { name: 'Withdraw this' }).last().click();
+  await seeText(page, 'withdrew an answer');
+  expect(await page.getByText('ana said').count()).toBe(0);
+  expect(await page.locator('.records .badge').allTextContents()).toEqual(['Replaced', 'Withdrawn']);
+});
+
+test("the latest run's page follows its decision", async () => {
+  const page = await world.open('/runs/latest');
+  expect(await page.locator('.decision h2').textContent()).not.toContain('may not ship');
+  await world.server.call('POST /api/runs/help/reviews', { cases: [ODD_ID], answer: 'reject' });
+  await seeHeading(page, 'This change may not ship');
 });
 
 test('a new case joins the set only as the reviewer edited it', async () => {
@@ -232,12 +268,35 @@ test('a new case joins the set only as the reviewer edited it', async () => {
   await seeText(page, 'Jo Example');
   await seeText(page, 'Patterns found: email');
   await page.keyboard.press('e');
-  await page.getByLabel('Input').fill('Where is my money?');
+  // More than a browser sends on behalf of a closed tab.
+  await page.getByLabel('Input').fill(`Where is my money?${' €'.repeat(18_000)}`);
   await page.getByLabel('Must include').fill('refund; 5 days');
   await click(page, 'Approve with these edits');
   await seeHeading(page, 'No new case waits');
 
-  const set = readFileSync(join(world.project.dir, 'helpdesk/cases.jsonl'), 'utf8');
-  expect(set).toMatch(/Where is my money\?.*5 days/);
-  expect(set).not.toMatch(/Jo Example|moon/);
+  expect(caseFile()).toMatch(/Where is my money\?.*5 days/);
+  expect(caseFile()).not.toMatch(/Jo Example|moon/);
+});
+
+test("a run's case is proposed masked, and an edit changes only the fields that were touched", async () => {
+  for (const id of ['long', 'chat']) await world.server.call('POST /api/runs/help/new-cases', { case: id });
+  const page = await world.open('/new-cases');
+  await seeText(page, 'Write to [email]');
+  await seeText(page, 'Masked only on this page: Input.');
+  await page.keyboard.press('e');
+  await page.getByLabel('Must include').fill('all');
+  await click(page, 'Approve with these edits');
+
+  await seeHeading(page, 'chat-help');
+  await page.keyboard.press('e');
+  const turns = page.getByLabel('Turns');
+  await turns.fill((await turns.inputValue()).replace(/ Do look.*I am Jo\./, ''));
+  await click(page, 'Approve with these edits');
+  await seeHeading(page, 'No new case waits');
+
+  const added = caseFile().trim().split('\n').slice(-2);
+  expect(added.map((line) => JSON.parse(line))).toMatchObject([
+    { input: MAIL, must_include: 'all' },
+    { turns: [{ input: 'Where is order 1042?' }, { input: 'Can I have my money back?' }] },
+  ]);
 });

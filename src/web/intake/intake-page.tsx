@@ -1,9 +1,8 @@
 import { useMutation, useQueries } from '@tanstack/react-query';
-import { Check, ShieldAlert, ShieldCheck, X } from 'lucide-react';
+import { EyeOff, ShieldAlert, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { CaseEdits } from '../../client/cases/add';
-import type { NewCase } from '../../server/api-types';
+import type { NewCase, NewCaseEdits } from '../../server/api-types';
 import { call } from '../api/client';
 import { queryOf, refresh, useApi, usePages } from '../api/hooks';
 import { Labelled, Value } from '../content/value';
@@ -16,6 +15,7 @@ import { Empty, Loaded, Loading, Problem } from '../ui/states';
 import { Stepper } from '../ui/stepper';
 import { draftKey, useStored } from '../ui/stored';
 import { useMoreWhen, usePinned } from '../ui/walking';
+import { YesNo } from '../ui/yes-no';
 import { capitalised, count, nameOf } from '../words';
 import { EditDialog } from './edits';
 
@@ -27,7 +27,7 @@ function Candidate({ suite, item, onDone }: { suite: string; item: NewCase; onDo
   const draft = draftKey(useMe().name, 'new case', suite, id);
   const [note, setNote] = useStored(draft);
   const answer = useMutation({
-    async mutationFn({ word, edits }: { word: Word; edits?: CaseEdits }) {
+    async mutationFn({ word, edits }: { word: Word; edits?: NewCaseEdits }) {
       const body = { suite, id, note: note.trim() || undefined };
       await (word === 'approve'
         ? call('POST /api/intake/approve', { body: { ...body, edits } })
@@ -37,17 +37,13 @@ function Candidate({ suite, item, onDone }: { suite: string; item: NewCase; onDo
       await refresh();
     },
   });
-  const button = (word: Word) => ({
-    shortcut: word.charAt(0),
-    disabled: answer.isPending || (word === 'approve' && lacks.length > 0),
-    onClick: () => answer.mutate({ word }),
-  });
+  const masked = item.masked_fields.map((field) => capitalised(nameOf(field))).join(', ');
   return (
     <>
       <article className="card">
         <div>
           <h2 className="case-id">{id}</h2>
-          {source && <p className="muted">From {source}</p>}
+          <p className="muted">From {source}</p>
         </div>
         <p className={findings.length > 0 ? 'notice wait' : 'notice'}>
           {findings.length > 0 ? <ShieldAlert /> : <ShieldCheck />}
@@ -58,6 +54,15 @@ function Candidate({ suite, item, onDone }: { suite: string; item: NewCase; onDo
             Patterns miss names, addresses and other details that point to a person, so read all of it.
           </span>
         </p>
+        {masked && (
+          <p className="notice wait">
+            <EyeOff />
+            <span>
+              Masked only on this page: {masked}. What the marks in [brackets] hide joins the set too, unless you edit
+              that field.
+            </span>
+          </p>
+        )}
         {Object.entries(item.case)
           .filter(([field]) => field !== 'id')
           .map(([field, value]) => (
@@ -91,17 +96,16 @@ function Candidate({ suite, item, onDone }: { suite: string; item: NewCase; onDo
           <span className="muted">
             {lacks.length > 0
               ? `It needs an edit before it can join: ${lacks.join('; ')}.`
-              : 'If you approve, it joins the set as shown.'}
+              : `If you approve, it joins the set ${masked ? 'unmasked' : 'as shown'}.`}
           </span>
         </p>
         <Problem error={answer.error}>Your answer was not saved.</Problem>
         <div className="row">
-          <KeyButton className="yes" chord="Ctrl+Enter" {...button('approve')}>
-            <Check /> Approve
-          </KeyButton>
-          <KeyButton className="no" chord="Ctrl+Shift+Enter" {...button('reject')}>
-            <X /> Reject
-          </KeyButton>
+          <YesNo<Word>
+            words={['approve', 'reject']}
+            disabled={(word) => answer.isPending || (word === 'approve' && lacks.length > 0)}
+            onAnswer={(word) => answer.mutate({ word })}
+          />
           <Note draft={draft} />
           <KeyButton shortcut="e" className="quiet" onClick={() => setEditing(true)}>
             Edit
