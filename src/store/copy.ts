@@ -1,6 +1,8 @@
 import { InputError } from '../common/errors';
 import { inRange, pagesOf } from './cases';
+import { numbersInTarget } from './copy-numbers';
 import { inChunks, textKey } from './encoding';
+import { repliesKey } from './fixtures';
 import { nextNumber } from './numbers';
 import { findRun, listRuns, type StoredRun } from './runs';
 import type { Db, Store } from './store';
@@ -35,20 +37,65 @@ async function copyRows(from: Db, tx: Db, run: StoredRun, number: number): Promi
   }
 }
 
-/** Adds the records that the target lacks, in their order. `numbers` gives each run's number there. */
-async function copyRecords(from: Store, tx: Db, suite: string, numbers: Map<number, number>): Promise<void> {
+type RecordRow = Tables['records'];
+
+interface BothSides {
+  /** A suite's records in the source, in their order. */
+  records: RecordRow[];
+  /** By hash, the run of each of the suite's records in the target. */
+  there: Map<string, number | null>;
+}
+
+async function readBothSides(source: Db, tx: Db, suite: string): Promise<BothSides> {
   const ofSuite = (db: Db) => db.selectFrom('records').where('suite', '=', textKey(suite));
-  const there = new Set((await ofSuite(tx).select('hash').execute()).map(({ hash }) => hash));
+  const there = await ofSuite(tx).select(['hash', 'run']).execute();
+  return {
+    records: await ofSuite(source).selectAll().orderBy('number').execute(),
+    there: new Map(there.map(({ hash, run }) => [hash, run])),
+  };
+}
+
+/** The target's numbers for the runs that it knows by their records, or still holds after the source pruned them. */
+async function numbersByRecords(tx: Db, origin: string, runs: StoredRun[], sides: BothSides) {
+  const known = new Map<number, number>();
+  const ids = new Set(runs.map(({ id }) => id));
+  for (const { run, hash, body } of sides.records) {
+    if (run === null || known.has(run)) continue;
+    const id: string = JSON.parse(body).run;
+    // A pruned run's id may have been given again.
+    const held = ids.has(id) ? undefined : await findRun(tx, id);
+    const number = sides.there.get(hash) ?? (held?.origin === origin ? held.number : undefined);
+    if (number !== undefined) known.set(run, number);
+  }
+  return known;
+}
+
+/** Also those of a calibration that is there already, so that copying again mends a store that lacks them. */
+async function copyReplies(source: Db, tx: Db, records: RecordRow[]): Promise<void> {
+  for (const { body } of records.filter(({ kind }) => kind === 'calibration')) {
+    const { replies }: { replies: string[] } = JSON.parse(body);
+    for (const hash of replies) {
+      const page = await source
+        .selectFrom('fixtures')
+        .selectAll()
+        .where('key', '=', repliesKey(hash))
+        .executeTakeFirst();
+      if (!page) continue;
+      await tx
+        .insertInto('fixtures')
+        .values(page)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    }
+  }
+}
+
+/** Adds the records that the target lacks, in their order. `numbers` gives each run's number there. */
+async function copyRecords(tx: Db, origin: string, { records, there }: BothSides, numbers: Map<number, number>) {
   const first = await nextNumber(tx, 'records');
-  const rows = (await ofSuite(from.db).selectAll().orderBy('number').execute())
+  const rows = records
     .filter(({ hash }) => !there.has(hash))
-    // A pruned run's records still count as earlier than every run that is left.
-    .map((row, index) => ({
-      ...row,
-      number: first + index,
-      run: row.run && (numbers.get(row.run) ?? 0),
-      origin: from.id,
-    }));
+    .map((row, index) => ({ ...row, number: first + index, run: row.run && (numbers.get(row.run) as number), origin }));
   for (const chunk of inChunks(rows)) await tx.insertInto('records').values(chunk).execute();
 }
 
@@ -62,19 +109,30 @@ export function copySuite(from: Store, to: Store, suite: string): Promise<CopyRe
   // The source's lock keeps it as it is while it is read.
   return from.exclusive((source) =>
     to.exclusive(async (tx) => {
-      const result: CopyResult = { copied: [], already_there: [] };
-      const numbers = new Map<number, number>();
-      const added: number[] = [];
-      for (const run of (await listRuns(source, { suite, limit: Number.MAX_SAFE_INTEGER })).reverse()) {
+      const runs = (await listRuns(source, { suite, limit: Number.MAX_SAFE_INTEGER })).reverse();
+      const sides = await readBothSides(source, tx, suite);
+      const known = await numbersByRecords(tx, from.id, runs, sides);
+      const lacking: StoredRun[] = [];
+      const already_there: string[] = [];
+      for (const run of runs) {
         const there = await findRun(tx, run.id);
         if (there && there.plan_hash !== run.plan_hash)
           throw new InputError(`The team's store has another run named ${run.id}.`);
-        const number = there?.number ?? (await nextNumber(tx, 'runs'));
-        numbers.set(run.number, number);
-        result[there ? 'already_there' : 'copied'].push(run.id);
-        if (there) continue;
         if ((await readWorkState(source, run)).open)
           throw new InputError(`Run ${run.id} is still working. Resume or cancel it first.`);
+        if (there) {
+          known.set(run.number, there.number);
+          already_there.push(run.id);
+        } else lacking.push(run);
+      }
+
+      const named = [...runs.map(({ number }) => number), ...sides.records.flatMap(({ run }) => run ?? [])];
+      const numbers = await numbersInTarget(tx, new Set(named), known);
+      await copyRecords(tx, from.id, sides, numbers);
+      await copyReplies(source, tx, sides.records);
+      const copied_after = (await nextNumber(tx, 'records')) - 1;
+      for (const run of lacking) {
+        const number = numbers.get(run.number) as number;
         const row = await source
           .selectFrom('runs')
           .selectAll()
@@ -82,16 +140,11 @@ export function copySuite(from: Store, to: Store, suite: string): Promise<CopyRe
           .executeTakeFirstOrThrow();
         await tx
           .insertInto('runs')
-          .values({ ...row, number, origin: from.id })
+          .values({ ...row, number, origin: from.id, copied_after })
           .execute();
         await copyRows(source, tx, run, number);
-        added.push(number);
       }
-      await copyRecords({ ...from, db: source }, tx, suite, numbers);
-      const copied_after = (await nextNumber(tx, 'records')) - 1;
-      for (const chunk of inChunks(added))
-        await tx.updateTable('runs').set({ copied_after }).where('number', 'in', chunk).execute();
-      return result;
+      return { copied: lacking.map(({ id }) => id), already_there };
     }),
   );
 }

@@ -2,6 +2,9 @@ import { type Json, parseJson } from '../common/json';
 import { encode } from './encoding';
 import type { Db } from './store';
 
+/** A page of a calibration's replies is kept among the fixtures. */
+export const repliesKey = (hash: string) => `calibration/${hash}`;
+
 /** Prepared fixtures by content, shared by all roles and runs. */
 export function fixtureCache(db: Db) {
   return {

@@ -3,7 +3,7 @@ import { parseJson } from '../common/json';
 import type { EvidenceRecord } from '../review/records';
 import type { Plan, PlannedCase } from '../suite/plan';
 import { encode, inChunks, textKey } from './encoding';
-import { nextNumber } from './numbers';
+import { nextRunNumber } from './numbers';
 import { insertRecords } from './records';
 import type { Db, Store } from './store';
 import type { Copied, Counters, Stored } from './tables';
@@ -62,7 +62,7 @@ export function createRun(
   return store.exclusive(async (tx) => {
     if (await findRun(tx, plan.run)) return undefined;
     const row = {
-      number: await nextNumber(tx, 'runs'),
+      number: await nextRunNumber(tx),
       id: plan.run,
       suite: textKey(plan.suite.name),
       cases: cases.length,

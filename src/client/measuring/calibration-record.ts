@@ -5,9 +5,10 @@ import type { LabelledOutput } from '../../graders/labels/read';
 import type { Verdict } from '../../graders/types';
 import type { Calibration, Hashed } from '../../review/records';
 import { encode, inChunks } from '../../store/encoding';
-import { fixtureCache } from '../../store/fixtures';
+import { fixtureCache, repliesKey } from '../../store/fixtures';
 import { insertRecords, readRecords } from '../../store/records';
 import type { Db, Store } from '../../store/store';
+import { NotFoundError } from '../workspace';
 
 /** Every decision reads the record, so the judge's replies stand beside it, in pages that it names by their hashes. */
 export interface CalibrationRecord extends Calibration {
@@ -18,8 +19,6 @@ export interface CalibrationRecord extends Calibration {
 
 export type JudgedOutput = Omit<LabelledOutput, 'file' | 'line'> & { verdict: Verdict };
 
-const pageKey = (hash: string) => `calibration/${hash}`;
-
 export async function saveCalibration(
   store: Store,
   record: Omit<CalibrationRecord, 'replies'>,
@@ -28,7 +27,7 @@ export async function saveCalibration(
   const replies: string[] = [];
   for (const page of inChunks(judged, 50)) {
     const { hash } = encode(page);
-    await fixtureCache(store.db).put(pageKey(hash), page as unknown as Json);
+    await fixtureCache(store.db).put(repliesKey(hash), page as unknown as Json);
     replies.push(hash);
   }
   const whole: CalibrationRecord = { ...record, replies };
@@ -39,8 +38,13 @@ export async function saveCalibration(
 export const readCalibrations = async (db: Db, suite: string) =>
   (await readRecords(db, { suite }, ['calibration'])) as Hashed<CalibrationRecord>[];
 
-export async function judgedOutputs(db: Db, { replies }: CalibrationRecord): Promise<JudgedOutput[]> {
-  const pages = await Promise.all(replies.map((hash) => fixtureCache(db).get(pageKey(hash))));
+export async function judgedOutputs(db: Db, { grader, replies }: CalibrationRecord): Promise<JudgedOutput[]> {
+  const pages = await Promise.all(replies.map((hash) => fixtureCache(db).get(repliesKey(hash))));
+  if (pages.includes(undefined)) {
+    throw new NotFoundError(
+      `This store lacks the judge's replies for a calibration of ${JSON.stringify(grader)}. Run \`docket store copy\` again where it was made, or calibrate again.`,
+    );
+  }
   return pages.flat() as unknown as JudgedOutput[];
 }
 

@@ -1,0 +1,117 @@
+import { judgedOutputs, readCalibrations, saveCalibration } from '../../src/client/measuring/calibration-record';
+import { makePlan } from '../../src/client/running/plan-run';
+import { Workspace } from '../../src/client/workspace';
+import { copySuite } from '../../src/store/copy';
+import { deleteRun } from '../../src/store/prune';
+import { insertRecords, readGateRecords } from '../../src/store/records';
+import { createRun, getRun, listRuns } from '../../src/store/runs';
+import { openStore } from '../../src/store/store';
+import { entryFor, requestWork } from '../../src/store/work';
+import { loadSuite } from '../../src/suite/load';
+import { calledSystems } from '../../src/suite/planned-systems';
+import { casesOf, suiteWith } from '../cases/support';
+import { folderWith } from '../support/folders';
+
+const AT = new Date('2030-01-01T00:00:00Z');
+let suite;
+let local;
+let team;
+
+async function makeRuns(store, ...ids) {
+  const planned = [{ ...suite.cases[0], position: 0, planned: { baseline: 0, candidate: 1 } }];
+  for (const id of ids) {
+    const plan = makePlan(new Workspace({}), suite, suite.cases, { id, systems: calledSystems(suite) });
+    await createRun(store, plan, planned);
+  }
+}
+
+async function review(store, id, answer = 'accept') {
+  const run = await getRun(store.db, id);
+  const record = { ...entryFor(run, AT), kind: 'review', case_id: 'c0', answer };
+  await store.exclusive((tx) => insertRecords(tx, run.number, [record]));
+}
+
+const prune = (store, id) => store.exclusive(async (tx) => deleteRun(tx, await getRun(tx, id)));
+const copy = () => copySuite(local, team, 'set');
+
+/** For each of the team's runs, oldest first, the runs whose records it reads. */
+async function reading() {
+  const runs = (await listRuns(team.db, { limit: 100 })).reverse();
+  return Promise.all(
+    runs.map(async (one) => `${one.id}:${(await readGateRecords(team.db, one)).map(({ run }) => run)}`),
+  );
+}
+
+beforeAll(async () => {
+  suite = await loadSuite(folderWith({ 'docket.yaml': suiteWith(), 'cases.jsonl': casesOf(1) }), { revision: 'r' });
+});
+
+beforeEach(async () => {
+  [local, team] = await Promise.all([openStore({ home: folderWith() }), openStore({ home: folderWith() })]);
+});
+
+afterEach(() => Promise.all([local.close(), team.close()]));
+
+test("a pruned run's records keep their place among the runs", async () => {
+  await makeRuns(team, 'own');
+  await makeRuns(local, 'a', 'b', 'c', 'd');
+  for (const id of ['b', 'd']) {
+    await review(local, id);
+    await prune(local, id);
+  }
+  await copy();
+  await makeRuns(team, 'later');
+  await review(team, 'later');
+  await makeRuns(local, 'e');
+  await copy();
+  expect(await reading()).toEqual(['own:', 'a:', 'c:b', 'later:b,d,later', 'e:b,d']);
+});
+
+test('a record joins its run on the team, although the run was pruned here', async () => {
+  await makeRuns(local, 'a', 'b', 'c');
+  await copy();
+  await review(local, 'b');
+  await prune(local, 'b');
+  await copy();
+  expect(await reading()).toEqual(['a:', 'b:b', 'c:b']);
+});
+
+test("a pruned run's records stay apart from a later run with its id", async () => {
+  await makeRuns(local, 'a', 'b');
+  await review(local, 'a');
+  await prune(local, 'a');
+  await makeRuns(local, 'a');
+  await copy();
+  await copy();
+  expect(await reading()).toEqual(['b:a', 'a:a']);
+});
+
+test('runs that the team pruned come back in their place', async () => {
+  await makeRuns(team, 'own', 'kept');
+  await review(team, 'own');
+  await makeRuns(local, 'a', 'b', 'c', 'd');
+  for (const id of ['b', 'd']) await review(local, id);
+  await copy();
+  for (const id of ['own', 'a', 'b', 'c']) await prune(team, id);
+  expect(await copy()).toEqual({ copied: ['a', 'b', 'c'], already_there: ['d'] });
+  expect(await reading()).toEqual(['kept:own', 'a:', 'b:b', 'c:b', 'd:b,d']);
+});
+
+test('a run that works again is refused, although it was copied before', async () => {
+  await makeRuns(local, 'a');
+  await copy();
+  await requestWork(local, await getRun(local.db, 'a'), { queue: 'q' }, AT);
+  await expect(copy()).rejects.toThrow('Run a is still working');
+});
+
+test("a calibration's replies come along, and a store that lacks them says how to get them", async () => {
+  const judged = Array.from({ length: 51 }, (_, n) => ({ case: { id: `c${n}` } }));
+  await saveCalibration(local, { kind: 'calibration', suite: 'set', run: null, grader: 'tone' }, judged);
+  const replies = async () => judgedOutputs(team.db, (await readCalibrations(team.db, 'set'))[0]);
+  await copy();
+  expect(await replies()).toEqual(judged);
+  await team.db.deleteFrom('fixtures').execute();
+  await expect(replies()).rejects.toThrow(/replies.*"tone".*docket store copy/);
+  await copy();
+  expect(await replies()).toEqual(judged);
+});
