@@ -3,8 +3,7 @@ import { scrubbedJson } from '../common/secrets';
 import type { SampleFacts } from '../gate/types';
 import type { Grade } from '../graders/grade-record';
 import type { Verdict } from '../graders/types';
-import type { Range } from './cases';
-import { inRange } from './cases';
+import { inRange, type Range, rangeOf } from './cases';
 import { encode, inChunks } from './encoding';
 import { addToCounters, type StoredRun } from './runs';
 import type { SampleHead } from './samples';
@@ -79,7 +78,7 @@ export const decodeGrade = ({ body }: Pick<Stored, 'body'>) => parseJson<Grade>(
 
 /** The last grade of a sample. */
 export async function findGrade(db: Db, run: StoredRun, sample: SampleHead): Promise<Grade | undefined> {
-  const rows = await gradesIn(db, run, { from: sample.position, to: sample.position + 1 })
+  const rows = await gradesIn(db, run, rangeOf(sample))
     .select('body')
     .where('role', '=', sample.role)
     .where('repeat', '=', sample.repeat)

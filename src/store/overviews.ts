@@ -1,6 +1,5 @@
 import type { DecisionHead } from './decisions';
 import { textKey } from './encoding';
-import type { StoredRun } from './runs';
 import type { Db } from './store';
 
 /** Every run that has a decision, newest first, with what its last one said. No plan is read. */
@@ -21,11 +20,6 @@ export async function readLastDecisions(db: Db, suite?: string) {
     ...run,
     ...(JSON.parse(brief) as Pick<DecisionHead, 'decision' | 'waiting'>),
   }));
-}
-
-export async function readDecisionBody(db: Db, run: StoredRun, number: number): Promise<string> {
-  const query = db.selectFrom('decisions').select('body').where('run', '=', run.number).where('number', '=', number);
-  return (await query.executeTakeFirstOrThrow()).body;
 }
 
 /** The runs of a suite that hold a case, newest first. */

@@ -1,8 +1,7 @@
 import { parseJson } from '../common/json';
 import type { Role } from '../common/role';
 import type { Sample } from '../systems/sample';
-import type { Range } from './cases';
-import { inRange } from './cases';
+import { inRange, type Range, rangeOf } from './cases';
 import { encode, inChunks } from './encoding';
 import { addToCounters, type StoredRun } from './runs';
 import type { Db } from './store';
@@ -116,7 +115,7 @@ export const decodeSample = ({ body }: Pick<Stored, 'body'>) => parseJson<Sample
 
 /** The last round of one role's repeat of a case. */
 export async function findSample(db: Db, run: StoredRun, position: number, role: Role, repeat: number) {
-  const row = await samplesIn(db, run, { from: position, to: position + 1 })
+  const row = await samplesIn(db, run, rangeOf({ position }))
     .select('body')
     .where('role', '=', role)
     .where('repeat', '=', repeat)

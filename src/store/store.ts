@@ -9,7 +9,6 @@ export interface Store {
   db: Db;
   /** Random, and kept when the store is moved. Workflow ids and task queues begin with it. */
   id: string;
-  engine: 'sqlite' | 'postgres';
   /** A transaction that no other `exclusive` one overlaps, in any process. */
   exclusive<T>(work: (tx: Transaction<Tables>) => Promise<T>): Promise<T>;
   close(): Promise<void>;
@@ -36,8 +35,8 @@ export async function openStore(place: StorePlace): Promise<Store> {
       return work(tx);
     });
   try {
-    const id = await migrate({ db, engine, exclusive });
-    return { db, id, engine, exclusive, close: () => db.destroy() };
+    const id = await migrate({ db, exclusive }, engine);
+    return { db, id, exclusive, close: () => db.destroy() };
   } catch (error) {
     await db.destroy();
     throw error;

@@ -4,7 +4,7 @@ import { readGradedSamples, roundOf } from '../store/graded-samples';
 import { decodeGrade, type GradeHead, readGradeHeads } from '../store/grades';
 import type { StoredRun } from '../store/runs';
 import { decodeSample, lastBySlot, readSampleHeads, type SampleHead, slotOf } from '../store/samples';
-import type { PageSent } from '../store/spans';
+import type { PageSent } from '../store/sent';
 import type { Db } from '../store/store';
 import type { Sample } from '../systems/sample';
 import { gradeSpans, type PeoplesRecord, peoplesSpan } from './derived-spans';

@@ -1,6 +1,5 @@
-import type { SealedDecision } from '../../audit/sealed-decision';
-import { type DecisionHead, lastDecision } from '../../store/decisions';
-import { readDecisionBody, readLastDecisions } from '../../store/overviews';
+import { type DecisionHead, lastDecision, readDecision } from '../../store/decisions';
+import { readLastDecisions } from '../../store/overviews';
 import { readRecords } from '../../store/records';
 import { getRun, listRuns, type StoredRun } from '../../store/runs';
 import { summarise } from '../runs';
@@ -41,7 +40,7 @@ export async function trend(workspace: Workspace, query: PageQuery & { suite: st
   async function point({ id }: { id: string }): Promise<TrendPoint> {
     const run = await getRun(db, id);
     const head = (await lastDecision(db, run)) as DecisionHead;
-    const sealed: SealedDecision = JSON.parse(await readDecisionBody(db, run, head.number));
+    const sealed = await readDecision(db, run, head.number);
     const metrics = Object.entries(sealed.metrics).map(([name, { candidate }]) => [
       name,
       { value: candidate.value, interval: candidate.interval },

@@ -17,7 +17,9 @@ const MIGRATIONS: ((db: Db) => Promise<void>)[] = [
 
 const STORE_FORMAT = MIGRATIONS.length;
 
-async function readMeta(db: Db, engine: Store['engine']): Promise<{ id?: string; format: number }> {
+type Engine = 'sqlite' | 'postgres';
+
+async function readMeta(db: Db, engine: Engine): Promise<{ id?: string; format: number }> {
   const found =
     engine === 'sqlite'
       ? sql`select 1 from sqlite_master where name = 'meta'`
@@ -34,7 +36,7 @@ async function readMeta(db: Db, engine: Store['engine']): Promise<{ id?: string;
 }
 
 /** Brings the store up to date and gives its id. Kysely's own migrator takes no lock or transaction on SQLite. */
-export async function migrate({ db, engine, exclusive }: Omit<Store, 'id' | 'close'>): Promise<string> {
+export async function migrate({ db, exclusive }: Pick<Store, 'db' | 'exclusive'>, engine: Engine): Promise<string> {
   const seen = await readMeta(db, engine);
   if (seen.id && seen.format === STORE_FORMAT) return seen.id;
   return exclusive(async (tx) => {
