@@ -1,4 +1,4 @@
-import { asText, isJsonObject, type Json, parseJson } from '../common/json';
+import { asText, isJsonObject, type Json, parseJson, repeatsKey } from '../common/json';
 import { kindOf } from '../files/document';
 import { LIMITS, measure, TOO_DEEP } from '../files/limits';
 import { LIST_FIELDS } from './fields';
@@ -23,6 +23,7 @@ export function jsonInCell(text: string, complain: Complain): Json | undefined {
   } catch {
     return undefined;
   }
+  if (repeatsKey(text, value)) complain('a JSON value gives a key twice. Keep one');
   if (measure(value, LIMITS.recordBytes) !== 'too deep') return value;
   complain(TOO_DEEP);
   return undefined;

@@ -46,6 +46,37 @@ export function parseJson<T = Json>(text: string): T {
   return parse(text, null, { parseNumber: readNumber, onDuplicateKey: ({ newValue }) => newValue }) as T;
 }
 
+/** Each key of valid JSON has one colon outside the strings. */
+function keysWritten(text: string): number {
+  let keys = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === ':') keys++;
+    else if (text[at] === '"') at = closingQuote(text, at);
+  }
+  return keys;
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+/** Whether the text that `value` was parsed from gives a key twice, of which parsing keeps the last. */
+export function repeatsKey(text: string, value: Json): boolean {
+  let keys = 0;
+  const open = [value];
+  for (let next = open.pop(); next !== undefined; next = open.pop()) {
+    const items = Array.isArray(next) ? next : isJsonObject(next) ? Object.values(next) : [];
+    if (items !== next) keys += items.length;
+    for (const item of items) if (typeof item === 'object') open.push(item);
+  }
+  return keys < keysWritten(text);
+}
+
 const EXACT = [{ test: (value: unknown) => value instanceof ExactNumber, stringify: String }];
 
 /** `JSON.stringify` that writes an `ExactNumber` as a number. */
@@ -55,6 +86,8 @@ export function stringifyJson(value: unknown, indent?: number): string {
   // The native writer is several times faster, and right unless it met an exact number.
   return exactNumbersWritten === before ? text : (stringify(value, null, indent, EXACT) as string);
 }
+
+export const jsonLines = (rows: unknown[]) => rows.map((row) => `${stringifyJson(row)}\n`).join('');
 
 /** Rebuilds a value with `change` applied to everything that is neither a list nor an object. */
 export function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {

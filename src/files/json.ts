@@ -1,4 +1,4 @@
-import { parseJson } from '../common/json';
+import { parseJson, repeatsKey } from '../common/json';
 import { documentRecords, toRecord } from './document';
 import { LIMITS, TOO_LARGE } from './limits';
 import { checkSize, readText, textChunks } from './text';
@@ -34,9 +34,10 @@ async function parseCarefully(text: string, line: number, { file, problems }: So
   }
 }
 
-function parseQuickly(text: string) {
+function parseQuickly(text: string, { lastKeyWins }: Source) {
   try {
-    return parseJson(text);
+    const value = parseJson(text);
+    return lastKeyWins || !repeatsKey(text, value) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -60,7 +61,7 @@ async function* readLines(source: Source): AsyncGenerator<FileRecord> {
         problems.add({ file, line: start, message: TOO_LARGE });
         continue;
       }
-      const value = parseQuickly(text) ?? (await parseCarefully(text, start, source)) ?? null;
+      const value = parseQuickly(text, source) ?? (await parseCarefully(text, start, source)) ?? null;
       const record = value !== null && toRecord(value, start, source);
       if (record) yield record;
     }

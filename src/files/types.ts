@@ -27,6 +27,8 @@ export interface ReadOptions {
   columns?: string[];
   /** Keep names and blank cells as they are, for another tool's file. `columns` then only find the header. */
   asWritten?: boolean;
+  /** Let a line of JSON Lines give a key twice. */
+  lastKeyWins?: boolean;
   /** The folder that file names in messages start from. Default: the working folder. */
   cwd?: string;
 }

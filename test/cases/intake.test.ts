@@ -149,6 +149,11 @@ test('half a line stops nothing, and is named', async () => {
   expect([inputs, result.warnings]).toEqual([['whole'], [expect.stringContaining('logs.jsonl:2')]]);
 });
 
+test('a logger may repeat a key, and the last value counts', async () => {
+  const { result, inputs } = await taken('{"input":"outer","input":"inner"}\n');
+  expect([inputs, result.warnings]).toEqual([['inner'], []]);
+});
+
 const said = (role, content) => ({ role, parts: [{ type: 'text', content }] });
 
 test("reads OTLP spans: one question for an agent's many calls, with the signals of its whole trace", async () => {

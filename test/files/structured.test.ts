@@ -58,6 +58,9 @@ test.each(
   [
     ['a.yaml', '- id: a\n  id: b', /^a.yaml:2:3: the key "id" is given twice/],
     ['a.json', '[{"id":"a",\n"id":"b"}]', /^a.json:2:1: the key "id" is given twice/],
+    ['a.jsonl', '{"critical":"yes","critical":"no"}', /^a.jsonl:1:19: the key "critical" is given twice/],
+    ['a.jsonl', '{"id":1.50,"input":[{"a":"\\\\","\\u0061":1}]}', /^a.jsonl:1:\d+: the key "a" is given twice/],
+    ['a.json', '{"id":"a"}\n{"id":"b","id":"b"}', /^a.json:2:11: the key "id" is given twice/],
     ['a.jsonl', '{"id":"a","ID":"b"}', /^a.jsonl:1: .*two spellings/],
     ['a.yaml', '- id: a\n\tinput: b', /^a.yaml:2:.*tab/],
     ['a.yaml', '- id: a\n  input: Note: this', /^a.yaml:2:.*quotes/],

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { canonicalJson, ExactNumber, parseJson, stringifyJson } from '../../src/common/json';
+import { canonicalJson, ExactNumber, parseJson, repeatsKey, stringifyJson } from '../../src/common/json';
 import { valueAt, valuesAt } from '../../src/common/path';
 import { embeddedObjects, readJsonText } from '../../src/graders/json-text';
 import { readChoice, readClaims, UnclearReply } from '../../src/graders/judges/reply';
@@ -19,6 +19,14 @@ test('JSON keeps every key and digit, however often it is written and read', () 
     const text = canonicalJson(value);
     expect(canonicalJson(parseJson(text))).toBe(text);
     expect(canonicalJson(parseJson(stringifyJson(value, indent)))).toBe(text);
+  });
+});
+
+test('a key is found to repeat when it does, whatever the texts hold', () => {
+  const repeats = (text) => repeatsKey(text, parseJson(text));
+  check(values, values, fc.constantFrom(undefined, 2), (one, other, indent) => {
+    const [first, second] = [stringifyJson(one, indent), stringifyJson(other, indent)];
+    expect([repeats(`{"a":${first},"b":${second}}`), repeats(`[{"a":${first},"a":${second}}]`)]).toEqual([false, true]);
   });
 });
 

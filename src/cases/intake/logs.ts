@@ -31,7 +31,8 @@ export async function* logLines(
     const extension = /^(\.log|\.\d+|)$/i.test(extname(path)) ? '.jsonl' : undefined;
     const first = position;
     try {
-      for await (const { value, file, line } of readRecords(path, { ...options, extension })) {
+      // Loggers repeat a key when a message has one of its context's, and nobody can mend a log.
+      for await (const { value, file, line } of readRecords(path, { ...options, extension, lastKeyWins: true })) {
         for (const one of linesIn(value)) yield { value: one, origin: `${file}:${line}`, position: position++ };
       }
     } catch (error) {
