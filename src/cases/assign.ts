@@ -1,4 +1,4 @@
-import { countsOf, sum } from '../common/collections';
+import { countsOf, groupBy, sum } from '../common/collections';
 import { seededShare } from '../common/hash';
 import { fieldText } from '../common/where';
 import type { SuiteConfig } from '../suite/schema';
@@ -36,12 +36,6 @@ function unitsOf(loaded: LoadedCase[], { slice_by, cluster_by, seed }: Settings)
   return units.sort((a, b) => (a.stratum === b.stratum ? a.draw - b.draw : a.stratum < b.stratum ? -1 : 1));
 }
 
-function byStratum(units: Unit[]): Map<string, Unit[]> {
-  const strata = new Map<string, Unit[]>(units.map(({ stratum }) => [stratum, []]));
-  for (const unit of units) strata.get(unit.stratum)?.push(unit);
-  return strata;
-}
-
 /** Gives each case without a split one, so that every stratum comes as near to `shares` as its units allow. */
 export function assignSplits(cases: LoadedCase[], settings: Settings, shares: Record<Split, number>): Moves {
   const moves: Moves = new Map();
@@ -51,7 +45,7 @@ export function assignSplits(cases: LoadedCase[], settings: Settings, shares: Re
   // What rounding leaves owed goes on to the next stratum, so that many small strata still add up.
   const owed = { dev: 0, held_out: 0, challenge: 0 };
   const offered = SPLITS.filter((split) => shares[split] > 0);
-  for (const units of byStratum(unitsOf(cases, settings)).values()) {
+  for (const units of groupBy(unitsOf(cases, settings), ({ stratum }) => stratum).values()) {
     const free = units.filter((unit) => unit.cases.every(isFree));
     for (const unit of units.filter((unit) => !unit.cases.every(isFree))) {
       // Beside a case that people can read, a held-out one would be no secret.

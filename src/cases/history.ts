@@ -68,8 +68,12 @@ export async function sinceRelease(db: Db, runs: StoredRun[], suite: string, bef
  */
 export async function editsSince(db: Db, runs: StoredRun[], now: MarkedSet, isWhole: boolean): Promise<Edit[]> {
   const edits = new Map<string, Edit>();
-  const distinct = new Map(runs.map((run) => [`${setKey(run.plan)}/${run.plan.dataset.cases}`, run]));
-  for (const run of distinct.values()) {
+  const readWhole = new Set<string>();
+  for (const run of runs) {
+    // Only a run of the whole set stands for others: one tier holds other cases from run to run.
+    const key = setKey(run.plan);
+    if (readWhole.has(key)) continue;
+    if (run.plan.dataset.cases === run.plan.dataset.total_cases) readWhole.add(key);
     for (const [id, before] of await marksOfRun(db, run)) {
       const edit = (isWhole || now.has(id)) && editOf(id, before, now.get(id) ?? null);
       if (edit) edits.set(id, edit);

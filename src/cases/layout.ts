@@ -44,7 +44,8 @@ export class FieldSorter {
   readonly names = new Set<string>();
   private readonly paths: [field: string, path: string][];
   private readonly taken: Set<string>;
-  private readonly takenInside: string[][];
+  private readonly takenInside: string[];
+  private readonly metadataPath: string;
   private readonly innerNames: KnownNames;
   private readonly checked: Set<string>;
 
@@ -57,7 +58,8 @@ export class FieldSorter {
     });
     this.columns = [...this.paths.map(([, path]) => path), ...outputs, ...named];
     this.taken = new Set([...this.paths.map(([, path]) => path), ...outputs]);
-    this.takenInside = [...this.taken].filter((path) => path.includes('.')).map((path) => path.split('.'));
+    this.takenInside = [...this.taken].filter((path) => path.includes('.'));
+    this.metadataPath = fields.metadata ?? 'metadata';
     this.innerNames = new KnownNames(['critical', ...KNOWN_METADATA, ...named]);
     this.checked = new Set([...OWN_FIELDS, ...KNOWN_METADATA, ...named].flatMap((name) => [name, `metadata.${name}`]));
   }
@@ -103,14 +105,16 @@ export class FieldSorter {
   /** What is left of a field once the mapped paths inside it are gone, so that no reference reaches a system. */
   private untaken(key: string, value: Json | undefined): Json | undefined {
     let left = value;
-    for (const [root, ...rest] of this.takenInside) if (root === key && left !== undefined) left = without(left, rest);
+    for (const path of this.takenInside) {
+      if (left !== undefined && path.startsWith(`${key}.`)) left = without(left, path.slice(key.length + 1).split('.'));
+    }
     return left;
   }
 
   private innerMetadata(value: Json | undefined, complain: Complain): JsonObject {
     if (isAbsent(value)) return {};
     const object = typeof value === 'string' ? jsonInCell(value, complain) : value;
-    if (isJsonObject(object)) return (this.untaken('metadata', object) ?? {}) as JsonObject;
+    if (isJsonObject(object)) return (this.untaken(this.metadataPath, object) ?? {}) as JsonObject;
     complain('metadata must be a JSON object, such as {"locale": "de-DE"}');
     return {};
   }

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { sha256 } from '../common/hash';
+import { jsonLines } from '../common/json';
 import { scrub } from '../common/secrets';
 import { changelogDir, ENTRY_EXTENSION, type Entry, type EntryHead, numberOf } from './changelog';
 import type { Edit } from './changes';
@@ -17,7 +18,7 @@ export async function writeEntry(
   const follows = entries.map(({ name }) => name).filter((name) => !followed.has(name));
   const head: EntryHead = { reason: scrub(reason), author, at, version, follows };
   const edits = explained.map(({ id, changes, after }) => ({ id, changes, now: after }));
-  const text = [head, ...edits].map((line) => `${JSON.stringify(line)}\n`).join('');
+  const text = jsonLines([head, ...edits]);
   const number = String(numberOf(entries.at(-1)?.name ?? '') + 1).padStart(4, '0');
   const entry = { name: `${number}-${at.slice(0, 10)}-${sha256(text).slice(0, 6)}`, ...head, edits };
   await mkdir(changelogDir(suitePath), { recursive: true });

@@ -108,6 +108,15 @@ test('mapped paths leave metadata, so that no reference reaches a system', async
 });
 
 test.each([
+  ['meta', { meta: { answer: 'secret', locale: 'de' } }],
+  ['row.meta', { row: { meta: { answer: 'secret', locale: 'de' } } }],
+])('a mapped path leaves metadata that is itself mapped to %s', async (metadata, row) => {
+  const read = await caseOf(row, { fields: { metadata, reference: `${metadata}.answer` } });
+  expect([read.reference, read.metadata]).toEqual(['secret', { locale: 'de' }]);
+});
+
+test.each([
+  [{ metadata: '{"critical":"yes","critical":"no"}' }, /gives a key twice/],
   [{ critical: 'maybe' }, /critical must be yes or no.*"maybe"/],
   [{ critical: 'yes', metadata: { critical: 'no' } }, /one value in metadata and another/],
   [{ critcal: 'yes' }, /"critcal" looks like a slip for "critical"/],

@@ -3,6 +3,10 @@ import { join } from 'node:path';
 import { splitCases } from '../../src/client/cases/splits';
 import { caseStatus } from '../../src/client/cases/status';
 import { caseLog, diffCases, recordCases } from '../../src/client/cases/versions';
+import { makePlan } from '../../src/client/running/plan-run';
+import { createRun } from '../../src/store/runs';
+import { loadSuite } from '../../src/suite/load';
+import { calledSystems } from '../../src/suite/planned-systems';
 import { ANA, casesOf, setIn } from './support';
 
 const record = ({ workspace }, reason, ids) => recordCases(workspace, undefined, { by: ANA, reason, ids });
@@ -44,6 +48,21 @@ test('tells each kind of edit, and keeps a reason for each', async () => {
     ['First.', 'Ana'],
   ]);
   await expect(diff(set, 'nonsense')).rejects.toThrow('There is no version');
+  await expect(diff(set, undefined, '2')).rejects.toThrow('Name the version to compare from');
+  expect(await diff(set, undefined, last.version)).toEqual([]);
+});
+
+test('without a changelog, an edit shows whichever part of the set a run held', async () => {
+  const set = setIn({ 'cases.jsonl': casesOf(3) });
+  const suite = await loadSuite(set.cwd, { revision: '' });
+  for (const one of suite.cases.slice(0, 2)) {
+    const plan = makePlan(set.workspace, suite, [one], { tier: 'pr', systems: calledSystems(suite) });
+    const planned = { ...one, position: 0, planned: { baseline: 0, candidate: 1 } };
+    await createRun(await set.workspace.store(), plan, [planned]);
+  }
+  set.write({ 'cases.jsonl': casesOf(3, () => ({ must_include: 'easier' })) });
+  expect((await diff(set)).sort()).toEqual(['c0 label_changed null', 'c1 label_changed null']);
+  await set.workspace.close();
 });
 
 test('the changelog holds no content, and a damaged entry is refused', async () => {

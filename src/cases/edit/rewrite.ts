@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import iconv from 'iconv-lite';
 import { InputError } from '../../common/errors';
-import { stringifyJson } from '../../common/json';
+import { jsonLines } from '../../common/json';
 import { type CaseFile, readCases } from '../read';
 import type { Split } from '../splits';
 import type { Case } from '../types';
@@ -70,7 +70,7 @@ export async function withSplits(rewrite: Rewrite): Promise<Buffer | undefined> 
 }
 
 export const linesOf = (cases: Case[], fields?: CaseFile['fields']) =>
-  cases.map((one) => `${stringifyJson(recordOf(one, fields))}\n`).join('');
+  jsonLines(cases.map((one) => recordOf(one, fields)));
 
 /** A JSON Lines file with these cases at its end; `undefined` likewise. */
 export async function withCases(source: CaseFile, added: Case[]): Promise<Buffer | undefined> {

@@ -62,8 +62,11 @@ function entryNamed(entries: Entry[], name: string): Entry | undefined {
   return named[0] ?? entries.findLast(({ version }) => name.length >= SHORTEST_VERSION && version?.startsWith(name));
 }
 
+const namesFiles = (suite: CaseSet['suite'], name: string) =>
+  name === FILES || (name.length >= SHORTEST_VERSION && suite.pins.cases.startsWith(name));
+
 async function versionNamed(workspace: Workspace, { suite, entries }: CaseSet, name: string): Promise<Version> {
-  if (name === FILES || (name.length >= SHORTEST_VERSION && suite.pins.cases.startsWith(name))) {
+  if (namesFiles(suite, name)) {
     return { name: `today's files (${shortHash(suite.pins.cases)})`, set: markSet(suite.cases) };
   }
   if (name === RECORDED && entries.length > 0) return { name: 'the last recorded version', set: replay(entries) };
@@ -109,6 +112,8 @@ export async function diffCases(workspace: Workspace, suite: string | undefined,
   const has_changelog = set.entries.length > 0;
   const after = await versionNamed(workspace, set, to);
   if (from === undefined) {
+    if (!namesFiles(set.suite, to))
+      throw new InputError(`Name the version to compare from: without it, \`to\` can only be "${FILES}".`);
     const edits = await describe(workspace, set, await unexplainedEdits(workspace, set), false);
     return { from: has_changelog ? 'the last recorded version' : 'stored runs', to: after.name, has_changelog, edits };
   }
