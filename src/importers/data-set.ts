@@ -45,8 +45,14 @@ export const idOf = (id: Json | undefined, index: number) => asText(id ?? '').tr
 
 export type Sample = Omit<ImportedCase, 'checks' | 'input'> & { input: Json | undefined };
 
-/** Adds a row as a case. `check` gives its one check, under the name `type`, or throws why it cannot. */
-export function addSample(to: Conversion, sample: Sample, at: Place, type?: string, check?: () => Check): void {
+/** A row's one check. `make` throws why it cannot be converted. */
+interface RowCheck {
+  type: string;
+  make(): Check;
+}
+
+/** Adds a row as a case. */
+export function addSample(to: Conversion, sample: Sample, at: Place, check?: RowCheck): void {
   const { input, id } = sample;
   const place = { file: at.file, line: at.line, test: id };
   if (input === undefined || input === null) {
@@ -54,11 +60,13 @@ export function addSample(to: Conversion, sample: Sample, at: Place, type?: stri
     return;
   }
   const checks: Check[] = [];
-  try {
-    if (check) checks.push(check());
-    to.converted += checks.length;
-  } catch (error) {
-    to.lose(type ?? 'check', whyUnconvertible(error), place);
+  if (check) {
+    try {
+      checks.push(check.make());
+      to.converted++;
+    } catch (error) {
+      to.lose(check.type, whyUnconvertible(error), place);
+    }
   }
   to.addCase({ ...sample, input, reference: sample.reference ?? undefined, checks }, place);
 }
@@ -69,7 +77,7 @@ export function addMatchedSample(to: Conversion, sample: Sample, place: Place): 
   if (!match)
     to.notes.add('A data set holds no checks. To grade by code or by a judge, import it with --match (see --help).');
   if (!match || match === 'human') addSample(to, sample, place);
-  else addSample(to, sample, place, match, () => matchCheck(match, sample.reference, to));
+  else addSample(to, sample, place, { type: match, make: () => matchCheck(match, sample.reference, to) });
 }
 
 export function addChosenModel(to: Conversion): void {

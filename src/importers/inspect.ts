@@ -54,7 +54,12 @@ export const importInspect: Importer = async (path, conversion) => {
     }
     conversion.notes.add('Choices were added to the input, which asks for "ANSWER: X"; that letter is graded.');
     const check = () => choiceCheck(sample.reference, choices);
-    addSample(conversion, { ...sample, input: withChoices(input, choices) }, { file, line }, 'choice', check);
+    addSample(
+      conversion,
+      { ...sample, input: withChoices(input, choices) },
+      { file, line },
+      { type: 'choice', make: check },
+    );
   }
   addChosenModel(conversion);
 };

@@ -1,4 +1,5 @@
 import { oneLine } from '../common/printable';
+import { groupBy } from '../common/collections';
 import { count, plural } from '../common/words';
 import type { Conversion, NotConverted, Place } from './conversion';
 
@@ -8,15 +9,11 @@ export const placeOf = ({ file, line, test }: Place) => `${file}${line ? `:${lin
 
 /** The items that share a type and a reason, together. */
 export function byCause(all: NotConverted[]): (Pick<NotConverted, 'kind' | 'type' | 'why'> & { items: Place[] })[] {
-  const causes = new Map<string, ReturnType<typeof byCause>[number]>();
-  for (const item of all) {
-    const { kind, type, why } = item;
-    const key = JSON.stringify([kind, type, why]);
-    const cause = causes.get(key) ?? { kind, type, why, items: [] };
-    cause.items.push(item);
-    causes.set(key, cause);
-  }
-  return [...causes.values()];
+  const causes = groupBy(all, ({ kind, type, why }) => JSON.stringify([kind, type, why]));
+  return [...causes.values()].map((items) => {
+    const { kind, type, why } = items[0] as NotConverted;
+    return { kind, type, why, items };
+  });
 }
 
 const plain = (text: string) => oneLine(text).replace(/[\\`*[\]<>&]/g, '\\$&');

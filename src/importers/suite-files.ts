@@ -1,8 +1,8 @@
 import { nearMiss } from '../cases/near-miss';
-import { asText, type Json, type JsonObject, toPlain } from '../common/json';
+import { asText, type Json, type JsonObject, jsonLines, toPlain } from '../common/json';
 import { keyword, looseName } from '../files/names';
 import { readYesNo } from '../files/yes-no';
-import { DEFAULT_GATE, DEFAULT_JUDGE, jsonLines, section, suiteText } from '../templates/suite-text';
+import { DEFAULT_GATE, DEFAULT_JUDGE, section, suiteText } from '../templates/suite-text';
 import { type Files, SUITE_FILE } from '../templates/write';
 import { JAVASCRIPT_FILE, javascriptChecks } from './checks/javascript-file';
 import { PYTHON_CHECKS, PYTHON_FILE } from './checks/python-file';

@@ -87,6 +87,32 @@ describe('OpenAI Evals', () => {
     expect(new Set(run.requests.map(({ model }) => model))).toEqual(new Set(['gpt-x', 'judge-x']));
   });
 
+  const python = (expression) => ({
+    type: 'python',
+    pass_threshold: 1,
+    source: `def grade(sample, item):\n    return float(sample["output_text"] == ${expression})`,
+  });
+
+  test.each([
+    [python('item.get("answer")'), ['question', 'question_type']],
+    [python("item[ 'answer' ]"), ['question', 'question_type']],
+    [check('c', 'eq', '{{sample.output_text}}', '{{ item.question_type }}'), ['question', 'answer']],
+    [check('answer', 'eq', '{{sample.output_text}}', '{{item["question_type"]}}'), ['question', 'answer']],
+    [{ type: 'score_model', input: '{% if item.answer %}' }, ['question', 'question_type']],
+    [check('c', 'eq', '{{sample.output_text}}', '{{item}}'), []],
+  ])('with no run, %j leaves the model %j', async (criterion, fields) => {
+    const rows = [{ item: { question: 'q', question_type: 't', answer: 'a' } }];
+    const suite = await imported('openai-evals', hosted([criterion], rows), { data: 'rows.jsonl' });
+    expect(Object.keys(suite.rows[0].input)).toEqual(fields);
+  });
+
+  test("a key in a run's parameters is not copied", async () => {
+    const files = hosted([python('1')], [{ item: { ticket: { text: 'q' } } }]);
+    files['run.json'].data_source.sampling_params = { seed: 1, tools: [{ type: 'mcp', authorization: 'hunter2' }] };
+    const suite = await imported('openai-evals', files, FLAGS);
+    expect([suite.config.systems.gpt_x.params, suite.listed]).toEqual([{ seed: 1 }, ['setting tools']]);
+  });
+
   test('scores are listed, and stored samples become a recorded system', async () => {
     const criteria = [
       { type: 'text_similarity', name: 'near' },

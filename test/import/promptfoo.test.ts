@@ -152,6 +152,11 @@ describe('a table of tests', () => {
     expect(suite.cases_for_a_person).toEqual(['test-4']);
   });
 
+  test('a row that cannot run as it did is listed, also with no assertion', async () => {
+    const suite = await imported('promptfoo', { 't.csv': 'q,r\nfile://missing.txt,a\n' });
+    expect([suite.complete, suite.listed]).toEqual([false, ['setting test']]);
+  });
+
   test('recorded outputs need no provider', async () => {
     const suite = await imported('promptfoo', { 't.csv': 'q,__providerOutput,__expected\na,yes,yes\nb,no,yes\n' });
     const { json, requests } = await runOf(suite, () => '');
@@ -219,6 +224,38 @@ describe('providers', () => {
     ]);
     const written = readdirSync(join(suite.cwd, 'out')).map(suite.read);
     expect(JSON.stringify([written, suite.not_converted, suite.notes])).not.toContain(secret);
+  });
+
+  const KEY = 'f00dfeed0123456789abcdef';
+  const service = (config) => ({
+    id: 'http',
+    config: { url: 'http://127.0.0.1:1/ask', body: { text: '{{prompt}}' }, transformResponse: 'json.a', ...config },
+  });
+  const model = (config) => ({ id: 'openai:m', config });
+
+  test.each([
+    [{ providers: [service({ body: { api_key: KEY } })] }, 'system http'],
+    [{ providers: [service({ body: { auth: [{ accessToken: KEY }] } })] }, 'system http'],
+    [{ providers: [service({ body: { account: `sk-live-${KEY}` } })] }, 'system http'],
+    [{ providers: [service({ headers: { 'X-Auth': `Bearer ${KEY}` } })] }, 'setting X-Auth'],
+    [{ providers: [service({ headers: { Cookie: `user={{q}}; session=${KEY}` } })] }, 'setting Cookie'],
+    [{ providers: [service({ url: `http://127.0.0.1:1/ask?accessToken=${KEY}` })] }, 'system http'],
+    [{ providers: [model({ apiBaseUrl: `http://${KEY}@127.0.0.1:1/v1` })] }, 'system openai:m'],
+    [{ providers: [model({ passthrough: { api_key: KEY } })] }, 'system openai:m'],
+    [{ providers: [model({ tools: [{ type: 'mcp', headers: { Authorization: KEY } }] })] }, 'system openai:m'],
+    [{ tests: [{ assert: [{ type: 'javascript', value: 'true', config: { apiKey: KEY } }] }] }, 'assertion javascript'],
+  ])('the key in %j is not copied', async (keys, listed) => {
+    const suite = await withConfig(keys);
+    const written = readdirSync(join(suite.cwd, 'out')).map(suite.read);
+    expect(JSON.stringify([written, suite.not_converted, suite.notes])).not.toContain(KEY);
+    expect(suite.listed).toEqual([listed]);
+  });
+
+  test("what only has a key's name is copied, and so are a test's variables, with a note", async () => {
+    const body = { sort_key: 'created_at', stop_token: '</s>', max_token: 5, api_key: '{{apiKey}}' };
+    const suite = await withConfig({ providers: [service({ body })], defaultTest: { vars: { apiKey: KEY } } });
+    expect(suite.config.systems.service.body).toEqual({ ...body, api_key: '{{ input.apiKey }}' });
+    expect([suite.complete, suite.notes]).toEqual([true, [expect.stringMatching(/"apiKey" looks like a key/)]]);
   });
 
   test('with none that converts, a stand-in is written, or the chosen model is used', async () => {
@@ -289,6 +326,7 @@ test.each([
   [{ assert: [has('a')], provider: 'echo' }, ['assertion contains']],
   [{ assert: [has('a')], vars: { q: 'file://scan.pdf' } }, ['assertion contains']],
   [{ options: { transformVars: '({})' } }, ['setting test']],
+  [{ assert: [], provider: 'echo' }, ['setting test']],
   [{ asserts: [has('a')] }, ['setting asserts']],
 ])('%j is listed, and waits for a person', async (keys, listed) => {
   const suite = await withConfig({ tests: [{ vars: { q: 'a' }, ...keys }] });

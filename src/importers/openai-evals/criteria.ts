@@ -1,4 +1,4 @@
-import { asText, type Json, type JsonObject } from '../../common/json';
+import { asText, type Json, type JsonObject, mapLeaves } from '../../common/json';
 import { slug } from '../../templates/suite-text';
 import { planCheck } from '../checks/plan';
 import { type Check, type Conversion, Unconvertible } from '../conversion';
@@ -98,4 +98,17 @@ export function criterionCheck(criterion: Located, item: JsonObject, to: Convers
   const convert = CRITERIA.get(type);
   if (!convert) throw new Unconvertible(WHY_NOT.get(type) ?? 'Docket has no such check');
   return convert(criterion, criterion.at('name').text() ?? type, item, to);
+}
+
+/** Whether any of the criteria, converted or not, names a field of the item. */
+export function gradedFields(criteria: Located[]): (field: string) => boolean {
+  const texts: string[] = [];
+  for (const { value } of criteria) mapLeaves(value, (leaf) => typeof leaf === 'string' && texts.push(leaf));
+  const readsAll = texts.flatMap(pathsIn).includes('item');
+  const dotted = texts.join('\n').replace(/\[\s*(["'])(.*?)\1\s*\]/g, '.$2');
+  const goesOn = (rest: string) => /^[\p{L}\p{N}_-]/u.test(rest);
+  const isInPath = (field: string) => !dotted.split(`item.${field}`).slice(1).every(goesOn);
+  // Python has many ways to take a field, and each needs its name in quotes.
+  const code = criteria.map((criterion) => asText(criterion.at('source').value ?? '')).join('\n');
+  return (field) => readsAll || isInPath(field) || code.includes(`"${field}"`) || code.includes(`'${field}'`);
 }

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../common/json';
+import { isJsonObject, type Json, type JsonObject, jsonLines } from '../../common/json';
 import { valueAt } from '../../common/path';
-import { jsonLines } from '../../templates/suite-text';
+import { quoted } from '../../files/problems';
 import { type Check, type Conversion, type Place, whyUnconvertible } from '../conversion';
 import { addChosenModel, readRows } from '../data-set';
+import { holdsKey } from '../keys';
 import { liquidText } from '../liquid-text';
 import { Located } from '../located';
-import { criterionCheck } from './criteria';
+import { criterionCheck, gradedFields } from './criteria';
 import { messagesOf, partsOf, pathsIn } from './template';
 
 interface Row {
@@ -51,6 +52,15 @@ function promptOf(messages: Located): { prompt: Json; fields: string[] } | undef
   return { prompt, fields: paths.map((path) => path.split('.')[1] ?? '') };
 }
 
+function withoutKeys(params: Located, to: Conversion): JsonObject {
+  const kept = Object.entries(params.object()).filter(([name, value]) => {
+    if (!holdsKey(value, name)) return true;
+    to.list('setting', name, 'it holds a key, and a suite holds none', params.at(name).place);
+    return false;
+  });
+  return Object.fromEntries(kept);
+}
+
 export async function importHosted(definition: Located, to: Conversion): Promise<void> {
   const run = to.options.run ? await Located.read(resolve(to.cwd, to.options.run), to.cwd) : definition;
   const source = run.at('data_source').isSet || run === definition ? run.at('data_source') : run;
@@ -63,9 +73,7 @@ export async function importHosted(definition: Located, to: Conversion): Promise
     source.at('input_messages').complain(whyUnconvertible(error));
   }
   // No system may see what the criteria compare its answer with.
-  const graded = stringifyJson(criteria.map(({ value }) => value));
-  const isGraded = (field: string) =>
-    [`item.${field}`, `item['${field}']`, `item[\\"${field}\\"]`].some((use) => graded.includes(use));
+  const isGraded = gradedFields(criteria);
   const isInput = (field: string) => (prompt ? prompt.fields.includes(field) : !isGraded(field));
 
   const recorded: JsonObject[] = [];
@@ -95,11 +103,13 @@ export async function importHosted(definition: Located, to: Conversion): Promise
   const api: JsonObject = source.at('type').value === 'responses' ? { api: 'responses' } : {};
   if (prompt) {
     const system = model ? { type: 'openai', model, ...api } : to.chosenModel();
-    const keys = { ...system, prompt: prompt.prompt, ...(params.isSet && { params: params.object() }) };
+    const keys = { ...system, prompt: prompt.prompt, ...(params.isSet && { params: withoutKeys(params, to) }) };
     to.addSystem(system.model, () => keys);
   } else if (recorded.length === 0 || to.options.model) {
+    // Code can read a field without naming it, so the user is shown what is left.
+    const fields = [...new Set(rows.flatMap(({ item }) => Object.keys(item)))].filter(isInput);
     to.notes.add(
-      'With no run (--run FILE) there is no prompt, so the model gets the fields that no check reads, as JSON.',
+      `With no run (--run FILE) there is no prompt, so the model gets the fields that no check names, as JSON: ${fields.map(quoted).join(', ') || 'there are none'}.`,
     );
     addChosenModel(to);
   }

@@ -58,7 +58,7 @@ export async function importRegistry(registry: Located, path: string, conversion
     const file = samplesPath(args.at('samples_jsonl'), path, conversion);
     for (const { sample, place } of await samplesIn(file, conversion, names.length > 1 ? name : undefined)) {
       if (isReplaced) addMatchedSample(conversion, sample, place);
-      else addSample(conversion, sample, place, type, () => check(sample));
+      else addSample(conversion, sample, place, { type, make: () => check(sample) });
     }
   }
 }

@@ -2,6 +2,7 @@ import { parse as parseYaml } from 'yaml';
 import { asText, isJsonObject, type Json, type JsonObject, toPlain } from '../../common/json';
 import type { Assertion } from '../checks/plan';
 import { Unconvertible } from '../conversion';
+import { holdsKey } from '../keys';
 import type { Located } from '../located';
 import {
   BUDGET_TYPES,
@@ -92,6 +93,7 @@ export async function readAssertion(item: Located, subject: Subject): Promise<As
   const type = typeOf(item).replace(/^not-/, '');
   if (!CONVERTED_TYPES.includes(type)) throw new Unconvertible(WHY_NOT.get(type) ?? 'Docket knows no such type');
   project.to.listOthers(item, KEYS);
+  if (holdsKey(item.at('config').value)) throw new Unconvertible('its config holds a key');
   const threshold = numberIn(item.at('threshold'));
   const isBudget = BUDGET_TYPES.includes(type);
   if (isBudget && threshold === undefined) throw new Unconvertible('it has no threshold');

@@ -7,7 +7,6 @@ import type { Located } from '../located';
 import { numberIn, readAssertion, type Subject, transformsOf, typeOf, withTransforms } from './assertion';
 import { CODE_TYPES, JUDGED_TYPES } from './assertion-types';
 import { judgedCheck } from './judged';
-import { isFileReference } from './project';
 import { setting } from './tests';
 
 const PARSED_PATH = /^JSON\.parse\(output\)((?:\.[A-Za-z_]\w*|\[\d+\])*);?$/;
@@ -127,10 +126,11 @@ async function groupChecks(items: Located[], threshold: Located, subject: Subjec
 /** The checks of one case. Each assertion is counted as converted, or listed. */
 export async function checksOf(subject: Subject): Promise<Check[]> {
   const { test, project } = subject;
-  const items = (
-    await Promise.all(test.layers.map((layer) => project.listed(layer.at('assert'), isFileReference)))
-  ).flat();
+  const items = (await Promise.all(test.layers.map((layer) => project.listed(layer.at('assert'))))).flat();
   const isScored = setting(test, 'assertScoringFunction').isSet;
+  // With no assertion to list, nothing else would say so.
+  if (subject.altered && (await leavesOf(items, subject)).length === 0)
+    project.to.list('setting', 'test', subject.altered, { ...test.own.place, test: subject.id });
   const refusal = subject.altered ?? (isScored ? "the test's assertScoringFunction decides" : undefined);
   return groupChecks(items, setting(test, 'threshold'), subject, refusal);
 }

@@ -1,7 +1,8 @@
 import { type Json, type JsonObject, mapLeaves, toPlain } from '../../common/json';
-import { holdsLiteralKey, urlHoldsKey } from '../../systems/key-references';
+import { holdsLiteralKey } from '../../systems/key-references';
 import { slug } from '../../templates/suite-text';
 import { type Conversion, Unconvertible } from '../conversion';
+import { addressHoldsKey, holdsKey, isKey } from '../keys';
 import type { Provider } from './providers';
 
 const KEYS = 'url method headers body transformResponse responseParser';
@@ -28,7 +29,7 @@ export function httpSystem({ id, config }: Provider, prompt: Json, to: Conversio
   const other = Object.keys(config.object()).find((key) => !KEYS.split(' ').includes(key) && key !== 'maxRetries');
   if (other) throw new Unconvertible(`Docket's http system has no ${other}`);
   if (!url.includes('/') && !url.includes('{{')) throw new Unconvertible('it has no url');
-  if (urlHoldsKey(url) || url.replace(ENV, '').includes('{'))
+  if (addressHoldsKey(url) || url.replace(ENV, '').includes('{'))
     throw new Unconvertible('its url holds a key or a variable');
   if (
     typeof prompt !== 'string' ||
@@ -36,6 +37,9 @@ export function httpSystem({ id, config }: Provider, prompt: Json, to: Conversio
     typeof config.at('body').value !== 'object'
   )
     throw new Unconvertible('only a text prompt in a JSON body converts');
+  // A body cannot read the environment, as a header can.
+  if (holdsKey(config.at('body').value))
+    throw new Unconvertible('its body holds a key; send that in a header, or from a module system');
   const body = mapLeaves(toPlain(config.at('body').value), (leaf) => {
     if (typeof leaf !== 'string') return leaf;
     if (/\{[{%#]/.test(leaf.replace(/\{\{\s*\w+\s*\}\}/g, '')))
@@ -45,7 +49,7 @@ export function httpSystem({ id, config }: Provider, prompt: Json, to: Conversio
   const headers = Object.keys(config.at('headers').object()).map((name) => {
     const header = config.at('headers').at(name);
     const value = header.text() ?? '';
-    if (!holdsLiteralKey(name, value)) return [name, value];
+    if (!holdsLiteralKey(name, value) && !isKey(name, value)) return [name, value];
     const variable = slug(name, 'key').toUpperCase();
     to.list('setting', name, `a suite holds no key. Put this header's value in ${variable}`, header.place);
     return [name, `{{ env.${variable} }}`];

@@ -6,6 +6,7 @@ import { shownPath } from '../../files/text';
 import { statOf } from '../../suite/file';
 import type { Importer } from '..';
 import { type Conversion, type ImportedCase, Unconvertible, whyUnconvertible } from '../conversion';
+import { holdsKey } from '../keys';
 import { Located } from '../located';
 import { checksOf } from './checks';
 import { isCodeFile, Project } from './project';
@@ -63,8 +64,6 @@ async function expand(tests: Test[], project: Project): Promise<Expanded[]> {
     } catch (error) {
       // Left out, it would let a run pass on fewer tests.
       const altered = `the test cannot run as it did: ${whyUnconvertible(error)}`;
-      if (!setting(test, 'assert').isSet)
-        project.to.list('setting', 'test', altered, { ...test.own.place, test: test.id });
       expanded.push({ id: test.id, test, vars: await writtenVars(test, project), altered });
     }
   }
@@ -82,9 +81,9 @@ function defaultPrompt(expanded: Expanded[], to: Conversion): string {
   return source;
 }
 
-function ownPrompt(source: string, config: Located): Prompt {
+function ownPrompt(source: string): Prompt {
   try {
-    return promptFrom(source, config.place);
+    return promptFrom(source);
   } catch (error) {
     throw new InputError(`The prompt ${quoted(source)} cannot be used: ${whyUnconvertible(error)}.`);
   }
@@ -123,7 +122,7 @@ export const importPromptfoo: Importer = async (given, to) => {
   const config = isConfig ? document : new Located({}, shownPath(path, to.cwd), () => 1);
   readSettings(config, to);
   const { prompt: chosen } = to.options;
-  const prompts = chosen ? [ownPrompt(chosen, config)] : await readPrompts(config.at('prompts'), project);
+  const prompts = chosen ? [ownPrompt(chosen)] : await readPrompts(config.at('prompts'), project);
   const variables = [...new Set(prompts.flatMap((prompt) => prompt.variables))];
   const tests = await readTests(
     config,
@@ -133,10 +132,12 @@ export const importPromptfoo: Importer = async (given, to) => {
   );
   const expanded = await expand(tests, project);
   const isRecorded = tests.every((test) => setting(test, 'providerOutput').isSet);
-  if (!chosen && !isRecorded && !config.at('prompts').isSet)
-    prompts.push(ownPrompt(defaultPrompt(expanded, to), config));
+  if (!chosen && !isRecorded && !config.at('prompts').isSet) prompts.push(ownPrompt(defaultPrompt(expanded, to)));
   for (const name of variables.filter((one) => !expanded.some(({ vars }) => Object.hasOwn(vars, one))))
     to.notes.add(`A prompt reads ${quoted(name)}, which no test has, so that is empty.`);
+  // A test may hold a made-up key on purpose, so it stays.
+  for (const [name, value] of expanded.flatMap(({ vars }) => Object.entries(vars)))
+    if (holdsKey(value, name)) to.notes.add(`The variable ${quoted(name)} looks like a key, and cases.jsonl holds it.`);
   const meant = Object.keys(expanded[0]?.vars ?? {}).find((name) => /^_?expected\d*$/i.test(name));
   if (meant && !tests.some((test) => setting(test, 'assert').items().length > 0))
     to.notes.add(`${quoted(meant)} is a variable. For a column of assertions, name it __expected.`);

@@ -2,7 +2,7 @@ import { basename, extname } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { isJsonObject, type Json, type JsonObject, mapLeaves, stringifyJson } from '../../common/json';
 import { quoted } from '../../files/problems';
-import { type Place, Unconvertible, whyUnconvertible } from '../conversion';
+import { Unconvertible, whyUnconvertible } from '../conversion';
 import type { Located } from '../located';
 import { templateOf } from './nunjucks';
 import { isCodeFile, isFileReference, type Project } from './project';
@@ -12,7 +12,6 @@ export interface Prompt {
   source: string;
   /** Settings of the provider that hold for this prompt. */
   config: Located | undefined;
-  place: Place;
   variables: string[];
 }
 
@@ -37,10 +36,10 @@ function textsOf(source: string): string[] {
   return texts;
 }
 
-export function promptFrom(source: string, place: Place, label?: string, config?: Located): Prompt {
+export function promptFrom(source: string, label?: string, config?: Located): Prompt {
   if (textsOf(source).some(isFileReference)) throw new Unconvertible('a message of it is a file:// reference');
   const variables = textsOf(source).flatMap((text) => templateOf(text).variables);
-  return { label, source, config, place, variables };
+  return { label, source, config, variables };
 }
 
 /** What promptfoo would send for a test: text, or a list of messages. */
@@ -73,13 +72,13 @@ async function promptsIn(item: Located, name: string | undefined, project: Proje
   const text = typeof given === 'string' ? given : stringifyJson(given);
   if (/^(langfuse|portkey|helicone):\/\/|^exec:/.test(text))
     throw new Unconvertible('it comes from a server or a program');
-  if (!isFileReference(text) && !FILE_NAME.test(text)) return [promptFrom(text, item.place, label, config)];
+  if (!isFileReference(text) && !FILE_NAME.test(text)) return [promptFrom(text, label, config)];
   if (isCodeFile(text)) throw new Unconvertible(`${quoted(text)} is code, which an import does not run`);
   const prompts: Prompt[] = [];
   for (const path of await project.needed(item.holding(text))) {
     const sources = await sourcesIn(path, project);
     const stem = label ?? (sources.length === 1 ? basename(path, extname(path)) : undefined);
-    for (const source of sources) prompts.push(promptFrom(source, item.place, stem, config));
+    for (const source of sources) prompts.push(promptFrom(source, stem, config));
   }
   return prompts;
 }

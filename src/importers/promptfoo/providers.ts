@@ -1,9 +1,10 @@
 import { isJsonObject, type Json, type JsonObject, stringifyJson, toPlain } from '../../common/json';
 import { quoted } from '../../files/problems';
-import { isVariableName, urlHoldsKey } from '../../systems/key-references';
+import { isVariableName } from '../../systems/key-references';
 import { checkModel } from '../../systems/providers/params';
 import type { ModelConfig } from '../../systems/schema';
 import { Unconvertible } from '../conversion';
+import { addressHoldsKey, holdsKey } from '../keys';
 import type { Located } from '../located';
 import type { Project } from './project';
 
@@ -47,7 +48,7 @@ function addressOf(config: Located): JsonObject {
   const base_url = host ? `https://${host}/v1` : config.at('apiBaseUrl').text();
   const api_key_env =
     config.at('apiKeyEnvar').text() ?? /^\{\{\s*env\.(\w+)\s*\}\}$/.exec(config.at('apiKey').text() ?? '')?.[1];
-  if (base_url && (!/^https?:\/\/[^\s{]+$/.test(base_url) || urlHoldsKey(base_url)))
+  if (base_url && (!/^https?:\/\/[^\s{]+$/.test(base_url) || addressHoldsKey(base_url)))
     throw new Unconvertible('its address is a template or holds a key');
   if (api_key_env && !isVariableName(api_key_env)) throw new Unconvertible('its apiKeyEnvar is no name of a variable');
   return { ...(base_url && { base_url }), ...(api_key_env && { api_key_env }) };
@@ -90,6 +91,8 @@ export async function modelOf(provider: Provider, project: Project, more?: Locat
   }
   const unfilled = Object.keys(given).find((name) => /\{\{|"file:\/\//.test(stringifyJson(given[name])));
   if (unfilled) throw new Unconvertible(`its ${quoted(unfilled)} holds a template or a file:// reference`);
+  const keyed = Object.keys(given).find((name) => holdsKey(given[name], name));
+  if (keyed) throw new Unconvertible(`its ${quoted(keyed)} holds a key`);
   const type = vendor === 'anthropic' ? vendor : 'openai';
   const params = toPlain(type === 'openai' ? openAiParams(model, api, given) : given) as JsonObject;
   const address = { ...COMPATIBLE.get(vendor), ...addressOf(provider.config) };

@@ -1,6 +1,6 @@
-import { asText, type Json, type JsonObject } from '../../common/json';
+import { asText, type Json, type JsonObject, jsonLines } from '../../common/json';
 import { valueAt } from '../../common/path';
-import { jsonLines, slug, unusedName } from '../../templates/suite-text';
+import { slug, unusedName } from '../../templates/suite-text';
 import { type Conversion, type ImportedCase, Unconvertible, whyUnconvertible } from '../conversion';
 import type { Located } from '../located';
 import { httpSystem, isHttp } from './http-provider';
