@@ -1,5 +1,6 @@
+import { jsonLines } from '../common/json';
 import { BASELINE_HINT } from './assistant';
-import { DEFAULT_GATE, jsonLines, OTHER_SYSTEMS, suiteText, yamlOf } from './suite-text';
+import { DEFAULT_GATE, OTHER_SYSTEMS, suiteText, yamlOf } from './suite-text';
 import type { Starter } from './types';
 import { SUITE_FILE } from './write';
 

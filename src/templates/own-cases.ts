@@ -4,13 +4,12 @@ import { stringify } from 'csv-stringify/sync';
 import { isAbsent } from '../cases/expectation';
 import { LIST_FIELDS } from '../cases/fields';
 import { InputError } from '../common/errors';
-import { asText, type JsonObject } from '../common/json';
+import { asText, type JsonObject, jsonLines } from '../common/json';
 import { fieldOf } from '../common/path';
 import { plural } from '../common/words';
-import { quoted } from '../files/problems';
+import { Problems, quoted } from '../files/problems';
 import { shownPath } from '../files/text';
 import { listColumns, namedColumn, outputColumns, type Role, readSheet, usualColumn } from './columns';
-import { jsonLines } from './suite-text';
 import { type Files, pathFrom } from './write';
 
 export interface OwnFiles extends Partial<Record<Role, string>> {
@@ -92,10 +91,10 @@ export async function readOwnCases(given: OwnFiles, dir: string, cwd: string): P
   const incomplete = sheet.records.filter(({ value }) =>
     [id, value.turns ? undefined : input].some((name) => name && isAbsent(fieldOf(value, name) ?? null)),
   );
-  if (incomplete.length > 0) {
-    const message = `this row has no ${[id, input].flatMap((name) => (name ? quoted(name) : [])).join(' or no ')}`;
-    throw new InputError(incomplete.slice(0, 50).map(({ file, line }) => ({ file, line, message })));
-  }
+  const message = `this row has no ${[id, input].flatMap((name) => (name ? quoted(name) : [])).join(' or no ')}`;
+  const problems = new Problems();
+  for (const { file, line } of incomplete) problems.add({ file, line, message });
+  problems.throwIfAny();
   const copied = rows.map((row, index) => ({
     ...(!id && { id: `case-${index + 1}` }),
     ...row,

@@ -1,12 +1,12 @@
 import { basename, extname, resolve } from 'node:path';
 import { InputError } from '../common/errors';
-import type { Json } from '../common/json';
+import { type Json, jsonLines } from '../common/json';
 import { fieldOf } from '../common/path';
 import { plural } from '../common/words';
 import { quoted } from '../files/problems';
 import { listColumns, namedColumn, outputColumns, readSheet, type Sheet, usualColumn } from './columns';
 import { freeFileName, type OwnCases, type OwnFiles, textIn } from './own-cases';
-import { jsonLines, slug, unusedName } from './suite-text';
+import { slug, unusedName } from './suite-text';
 import { type Files, pathFrom } from './write';
 
 /** Answers that the user has already, as `recorded` systems, oldest first. */

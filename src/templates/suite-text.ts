@@ -29,8 +29,6 @@ export function section(lines: string[], keys: Record<string, unknown> = {}): st
 
 export const suiteText = (...sections: string[]) => `${sections.filter(Boolean).join('\n\n')}\n`;
 
-export const jsonLines = (rows: unknown[]) => rows.map((row) => `${stringifyJson(row)}\n`).join('');
-
 /** A name that is safe as a key, a step of a path and a file name. */
 export function slug(text: string, otherwise: string): string {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];

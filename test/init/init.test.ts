@@ -112,6 +112,12 @@ describe('around a file', () => {
     expect((await refusal(initSuite({ cwd }, { cases: 'q.csv', ...flags }))).join('\n')).toMatch(message);
     expect(readdirSync(cwd)).toEqual(['q.csv']);
   });
+
+  test('incomplete rows past those that are shown are counted', async () => {
+    const cwd = folderWith({ 'q.csv': `input,reference\na,b\n${',b\n'.repeat(52)}` });
+    const problems = await refusal(initSuite({ cwd }, { cases: 'q.csv' }));
+    expect(problems.slice(-2)).toEqual(['q.csv:52: this row has no "input"', 'and 2 more problems']);
+  });
 });
 
 test.each(['docket.yaml', 'docket.json', 'cases.csv'])('%s is never overwritten', async (name) => {
