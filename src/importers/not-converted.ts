@@ -1,5 +1,5 @@
-import { oneLine } from '../common/printable';
 import { groupBy } from '../common/collections';
+import { oneLine } from '../common/printable';
 import { count, plural } from '../common/words';
 import type { Conversion, NotConverted, Place } from './conversion';
 

@@ -31,7 +31,7 @@ import type {
   TrendPoint,
 } from '../client/views/types';
 import type { Problem } from '../common/errors';
-import type { Json, JsonObject } from '../common/json';
+import type { JsonObject } from '../common/json';
 import type { Role } from '../common/role';
 import type { CalibrationReport } from '../graders/labels/report';
 import type { Report } from '../report/model';
@@ -74,9 +74,6 @@ export interface NewCase extends IntakeCase {
   /** Fields of `case` that are masked only here. Unless `edits` replace them, they join the set with their matches. */
   masked_fields: string[];
 }
-
-/** `turns` takes the place of a conversation's, and is written as in a case file. */
-export type NewCaseEdits = CaseEdits & { turns?: Json };
 
 /** A file to link to, not JSON. */
 export type Download = Blob;
@@ -184,7 +181,7 @@ export interface Api {
   /** Reviewer, also to read: these cases have not been checked for private data. */
   'GET /api/intake': { query: PageQuery & { suite: string }; response: CountedPage<NewCase> };
   'POST /api/intake/approve': {
-    body: { suite: string; id: string; note?: string; edits?: NewCaseEdits };
+    body: { suite: string; id: string; note?: string; edits?: CaseEdits };
     response: { id: string };
   };
   'POST /api/intake/reject': { body: { suite: string; id: string; note?: string }; response: { id: string } };

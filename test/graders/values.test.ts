@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parseJson } from '../../src/common/json';
 import { createNumberReader } from '../../src/graders/decimals';
-import { usageFrom } from '../../src/systems/usage';
+import { usageFrom } from '../../src/systems/spend';
 import { answerWith, conversation, grade, gradeAll, outcome } from './support';
 
 describe('reading a number', () => {

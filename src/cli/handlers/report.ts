@@ -2,7 +2,7 @@ import { extname, resolve } from 'node:path';
 import { openReport, saveReport } from '../../client/report';
 import type { Workspace } from '../../client/workspace';
 import { oneLine } from '../../common/printable';
-import { FORMATS, type FormatName } from '../../report/formats';
+import { FORMATS, type FormatName, formatOfEnding } from '../../report/formats';
 import { settledDecision } from '../../report/summary';
 import { screenOf } from '../../report/terminal';
 import type { Handler } from '../action';
@@ -13,15 +13,6 @@ export interface FormatFlags {
   format?: FormatName;
   json?: boolean;
 }
-
-const BY_EXTENSION: Record<string, FormatName> = {
-  '.json': 'json',
-  '.md': 'markdown',
-  '.html': 'html',
-  '.htm': 'html',
-  '.xml': 'junit',
-  '.csv': 'csv',
-};
 
 /** Gives the exit status that tells the decision. */
 export async function printReport(
@@ -46,7 +37,7 @@ export const reportCommand: Handler<Flags, [string]> = async ({ workspace, args:
     const status = await printReport(workspace, run, flags);
     return exitStatus ? status : STATUS.ok;
   }
-  const format = flags.format ?? BY_EXTENSION[extname(out).toLowerCase()] ?? (flags.json ? 'json' : 'text');
+  const format = flags.format ?? formatOfEnding(extname(out).slice(1).toLowerCase()) ?? (flags.json ? 'json' : 'text');
   const head = await saveReport(workspace, run, format, out);
   const decision = settledDecision(head);
   const saved = { run: head.run, decision, format, file: resolve(workspace.cwd, out) };

@@ -21,6 +21,8 @@ import { applyWrites, type CaseSet, type Explanation, explain, startChangelog } 
 export interface CaseEdits {
   id?: string;
   input?: Json;
+  /** They take the place of a conversation's. */
+  turns?: Json;
   reference?: Json;
   must_include?: string | string[];
   must_cite?: string | string[];

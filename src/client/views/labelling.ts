@@ -2,27 +2,15 @@ import { groupBy } from '../../common/collections';
 import { InputError } from '../../common/errors';
 import { stringifyJson } from '../../common/json';
 import { personKey } from '../../gate/people';
-import { createMask } from '../../privacy/mask';
-import { readNote } from '../../review/fields';
 import type { Person } from '../../review/records';
-import {
-  insertSet,
-  markClosed,
-  readBlindLabels,
-  readItem,
-  readSets,
-  type StoredSet,
-  saveLabel,
-} from '../../store/labelling';
-import { findRun } from '../../store/runs';
+import { readBlindLabels, readItem, readSets, type StoredSet } from '../../store/labelling';
 import type { Db } from '../../store/store';
-import { drawForLabelling } from '../people/draw';
 import { NotFoundError, type Workspace } from '../workspace';
 import { isSame } from './discretion';
 import { newestFirst, pageOf } from './paging';
 import type { CountedPage, LabellingItem, LabellingSet, PageQuery } from './types';
 
-async function setNamed(db: Db, id: string): Promise<StoredSet> {
+export async function setNamed(db: Db, id: string): Promise<StoredSet> {
   const [set] = /^\d{1,9}$/.test(id) ? await readSets(db, { number: Number(id), limit: 1 }) : [];
   if (set) return set;
   throw new NotFoundError(`There is no labelling set ${JSON.stringify(id)}.`);
@@ -45,18 +33,6 @@ export async function labellingSet(workspace: Workspace, me: Person, id: string)
   return describe(db, await setNamed(db, id), me);
 }
 
-export async function openLabelling(
-  workspace: Workspace,
-  by: Person,
-  { run: id, grader, count }: { run: string; grader: string; count: number },
-): Promise<LabellingSet> {
-  const { store, run } = await workspace.run(id);
-  const { lines } = await drawForLabelling(workspace, grader, { from: run.id, count });
-  const created_at = workspace.clock().toISOString();
-  const head = { suite: run.plan.suite.name, run: run.id, grader, created_at, by, items: lines.length };
-  return describe(store.db, await store.exclusive((tx) => insertSet(tx, head, lines)), by);
-}
-
 /** An item does not name its case, whose page would show the judge's verdict. */
 export async function labellingItems(workspace: Workspace, me: Person, id: string, query: PageQuery) {
   const { db } = await workspace.store();
@@ -72,28 +48,6 @@ export async function labellingItems(workspace: Workspace, me: Person, id: strin
     items.push({ item, pass_if, shown, mine } as LabellingItem);
   }
   return { ...page, items } satisfies CountedPage<LabellingItem>;
-}
-
-export async function giveBlindLabel(
-  workspace: Workspace,
-  by: Person,
-  id: string,
-  { item, label, note }: { item: number; label: 'pass' | 'fail'; note?: string },
-): Promise<LabellingSet> {
-  await (await workspace.store()).exclusive(async (tx) => {
-    const set = await setNamed(tx, id);
-    if (set.closed) throw new InputError('This set is closed, and takes no more labels.');
-    if (item >= set.items) throw new NotFoundError(`This set's items go from 0 to ${set.items - 1}.`);
-    const mask = createMask((await findRun(tx, set.run))?.plan.suite.patterns);
-    const said = { label, note: mask(readNote(note) ?? '') || null };
-    await saveLabel(tx, set.number, personKey(by.name), { item, by, at: workspace.clock().toISOString(), ...said });
-  });
-  return labellingSet(workspace, by, id);
-}
-
-export async function closeLabelling(workspace: Workspace, me: Person, id: string): Promise<LabellingSet> {
-  await (await workspace.store()).exclusive(async (tx) => markClosed(tx, (await setNamed(tx, id)).number));
-  return labellingSet(workspace, me, id);
 }
 
 /** A closed set as the lines of the file that `calibrate` reads: one for each label. */

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { z } from 'zod';
+import { closeLabelling, giveBlindLabel, openLabelling } from '../../client/people/labelling';
 import { calibrationCell } from '../../client/views/calibration';
 import * as sets from '../../client/views/labelling';
 import { asDownload, type Routes } from '../route';
@@ -50,7 +51,7 @@ export const labellingRoutes = {
     needs: 'reviewer',
     body: z.strictObject({ run: text, grader: text, count: z.int().min(1).max(1000) }),
     response: set,
-    handle: ({ workspace, by, body }) => sets.openLabelling(workspace, by, body),
+    handle: ({ workspace, by, body }) => openLabelling(workspace, by, body),
   },
   'GET /api/labelling/:set': {
     summary: 'A set, and how far each person has come',
@@ -68,12 +69,12 @@ export const labellingRoutes = {
     needs: 'reviewer',
     body: z.strictObject({ item: z.int().min(0), label: verdict, note }),
     response: set,
-    handle: ({ workspace, by, params, body }) => sets.giveBlindLabel(workspace, by, params.set, body),
+    handle: ({ workspace, by, params, body }) => giveBlindLabel(workspace, by, params.set, body),
   },
   'POST /api/labelling/:set/close': {
     summary: 'Take no more labels, and let them be read',
     response: set,
-    handle: ({ workspace, by, params }) => sets.closeLabelling(workspace, by, params.set),
+    handle: ({ workspace, by, params }) => closeLabelling(workspace, by, params.set),
   },
   'GET /api/labelling/:set/labels': {
     summary: "A closed set's labels, as the file that `docket calibrate --labels` reads",

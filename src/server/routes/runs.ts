@@ -5,7 +5,7 @@ import { openReport } from '../../client/report';
 import { pageOf } from '../../client/views/paging';
 import { runOverview, runStatus, runsPage, trend } from '../../client/views/runs';
 import { stringifyJson } from '../../common/json';
-import { FORMATS, type FormatName } from '../../report/formats';
+import { FORMAT_FILES, FORMATS, type FormatName } from '../../report/formats';
 import { asDownload, type Call, type Routes } from '../route';
 import { countedPage, object, page, text, yesNo } from '../schemas/common';
 import { report as reportSchema } from '../schemas/report';
@@ -15,14 +15,6 @@ import * as schemas from '../schemas/runs';
 const LOOK_MS = 200;
 /** Proxies close a stream that stays silent. */
 const SILENCE_MS = 15_000;
-
-const FILES: Record<string, [ending: string, type: string]> = {
-  json: ['json', 'application/json'],
-  markdown: ['md', 'text/markdown'],
-  html: ['html', 'text/html'],
-  junit: ['xml', 'application/xml'],
-  csv: ['csv', 'text/csv'],
-};
 
 /** It ends with the connection, and with the sign-in that it rests on. */
 async function* events(call: Call<'GET /api/runs/:run/events'>): AsyncGenerator<string> {
@@ -80,9 +72,9 @@ export const runRoutes = {
     async handle({ workspace, run, reply, query: { format } }) {
       const write = await FORMATS[(format ?? 'json') as FormatName]();
       const model = await openReport(workspace, run.id);
-      const [ending, type] = FILES[format ?? 'json'] ?? ['txt', 'text/plain'];
+      const { endings, type } = FORMAT_FILES[(format ?? 'json') as FormatName];
       if (format === undefined) void reply.type(type);
-      else asDownload(reply, `${run.id}.${ending}`, `${type}; charset=utf-8`);
+      else asDownload(reply, `${run.id}.${endings[0]}`, `${type}; charset=utf-8`);
       return Readable.from(write(model), { objectMode: false });
     },
   },
