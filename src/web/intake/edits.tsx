@@ -1,5 +1,6 @@
+import type { CaseEdits } from '../../client/cases/add';
 import { type Json, stringifyJson } from '../../common/json';
-import type { NewCase, NewCaseEdits } from '../../server/api-types';
+import type { NewCase } from '../../server/api-types';
 import { structureOf } from '../content/differences';
 import { Field, FormDialog } from '../ui/dialog';
 import { capitalised, nameOf } from '../words';
@@ -37,7 +38,7 @@ function asMeant(name: Name, text: string, before: Json | undefined): Json {
 
 interface Props {
   item: NewCase;
-  approve(edits: NewCaseEdits): Promise<unknown>;
+  approve(edits: CaseEdits): Promise<unknown>;
   onClose(): void;
 }
 

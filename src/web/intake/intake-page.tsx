@@ -2,7 +2,8 @@ import { useMutation, useQueries } from '@tanstack/react-query';
 import { EyeOff, ShieldAlert, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { NewCase, NewCaseEdits } from '../../server/api-types';
+import type { CaseEdits } from '../../client/cases/add';
+import type { NewCase } from '../../server/api-types';
 import { call } from '../api/client';
 import { queryOf, refresh, useApi, usePages } from '../api/hooks';
 import { Labelled, Value } from '../content/value';
@@ -27,7 +28,7 @@ function Candidate({ suite, item, onDone }: { suite: string; item: NewCase; onDo
   const draft = draftKey(useMe().name, 'new case', suite, id);
   const [note, setNote] = useStored(draft);
   const answer = useMutation({
-    async mutationFn({ word, edits }: { word: Word; edits?: NewCaseEdits }) {
+    async mutationFn({ word, edits }: { word: Word; edits?: CaseEdits }) {
       const body = { suite, id, note: note.trim() || undefined };
       await (word === 'approve'
         ? call('POST /api/intake/approve', { body: { ...body, edits } })
