@@ -101,7 +101,7 @@ test('only an approval by a named person lets a case join, with its origin; noth
   const edits = { must_include: 'a; b', metadata: { slice: 'edge', critical: 'yes' } };
   expect(waiting[0].lacks).toEqual(['no grader applies to it']);
   await expect(approveIntake(workspace, { ids, by: ANA })).rejects.toThrow('Give its expected behaviour');
-  await expect(approveIntake(workspace, { ids, by: { name: ' ' }, edits })).rejects.toThrow('needs the name');
+  await expect(approveIntake(workspace, { ids, by: { name: ' ' }, edits })).rejects.toThrow("needs a person's name");
   await expect(approveIntake(workspace, { ids: [kept, 'other'], by: ANA, edits })).rejects.toThrow('No case "other"');
   expect(await listIntake(workspace)).toHaveLength(2);
 

@@ -92,7 +92,7 @@ test.each([
   [{ cases: ['code', 'nowhere'] }, /no case "nowhere"/],
   [{ cause: 'vibes' }, /not a cause.*\n.*grader wrong.*\nStages: Lookup/],
   [{ note: 'x'.repeat(10_001) }, /at most 10000/],
-  [as(' \u200b'), /needs the name/],
+  [as(' \u200b'), /needs a person's name/],
 ])('a verdict is refused, and nothing is stored: %#', async (wrong, message) => {
   const options = { ...as('Reader'), cases: ['code'], grader: 'kind', verdict: 'pass', ...wrong };
   await expect(label(workspace, 'r', options)).rejects.toThrow(message);

@@ -6,11 +6,12 @@ import { folderWith } from './folders';
 export const ROOT = join(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 
-const SHARES_TEMPORAL = /\/test\/(audit|cases|docs|import|init|measuring|reports|server|telemetry|web)\//;
+/** Tests of the local server itself, or of what it must outlast. The others share one. */
+const OWN_TEMPORAL = /\/test\/(faults|schedules|team|people\/races|run\/(durability|errors|settings)|released\/record)/;
 
 /** With a database as well, an address would make it a team's run. */
 function temporalFor(env) {
-  const shares = SHARES_TEMPORAL.test(globalThis.expect?.getState().testPath) && !env.DOCKET_DATABASE_URL;
+  const shares = !OWN_TEMPORAL.test(globalThis.expect?.getState().testPath) && !env.DOCKET_DATABASE_URL;
   return shares ? { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS } : {};
 }
 
