@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Json } from '../common/json';
 import { tableSettings } from '../common/schemas';
 import { holdsLiteralKey, isVariableName, urlHoldsKey } from './key-references';
+import { holdsKey } from './written-keys';
 
 // Not `z.json()`, which would refuse an exact number.
 const json = z.unknown() as z.ZodType<Json>;
@@ -19,7 +20,10 @@ const perMillion = z.number().nonnegative();
 
 const provider = {
   model: text.describe("The model's name at the provider."),
-  params: jsonObject.optional().describe('Further fields of the request, such as max_tokens.'),
+  params: jsonObject
+    .refine((params) => !holdsKey(params), `${KEY_IN_SUITE}, and name that in api_key_env`)
+    .optional()
+    .describe('Further fields of the request, such as max_tokens.'),
   base_url: keyless
     .regex(/^https?:\/\/\S+$/i, 'must start with http:// or https://')
     .optional()
@@ -85,7 +89,10 @@ const httpSystem = z.strictObject({
   url: keyless.describe('A template; values are encoded. {{ env.NAME }} reads an environment variable.'),
   method: z.enum(['POST', 'PUT', 'PATCH', 'GET']).optional().describe('Default: POST.'),
   headers: headers.optional().describe('Templates. {{ env.NAME }} reads an environment variable.'),
-  body: json.optional().describe('JSON whose strings are templates. Default: { "input": … }.'),
+  body: json
+    .refine((body) => !holdsKey(body), `${KEY_IN_SUITE}, and send it in a header or from a module system`)
+    .optional()
+    .describe('JSON whose strings are templates. Default: { "input": … }.'),
   output: text.optional().describe('The path of the output in the response. Without it the response is a result.'),
   ...pace,
 });

@@ -17,8 +17,18 @@ describe('the schema', () => {
     { ...service, headers: { Authorization: 'Bearer canary' } },
     { ...service, headers: { 'X-Api-Key': 'canary' } },
     { ...service, url: 'http://127.0.0.1/ask?api_key=canary' },
+    { ...service, body: { auth: { apiKey: 'canary' }, question: '{{ input }}' } },
+    { ...service, body: '{"credential": "sk-canary7f3aAbCdEfGhIjKl"}' },
+    { ...model, params: { mcp_servers: [{ authorization_token: 'canary7f3aAbCdEf' }] } },
   ])('refuses the key in %j without repeating it', (config) => {
     expect(systemSchema.safeParse(config).error.message).not.toContain('canary');
+  });
+
+  test.each([
+    { ...service, body: { sort_key: 'date', password: '{{ input.password }}' } },
+    { ...model, params: { stop_token: '</s>', prompt_cache_key: 'support-assistant-v2' } },
+  ])('takes %j for no key', (config) => {
+    expect(systemSchema.safeParse(config).error).toBeUndefined();
   });
 
   test('a judge has no prompt', () => {

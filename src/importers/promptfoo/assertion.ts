@@ -1,8 +1,8 @@
 import { parse as parseYaml } from 'yaml';
 import { asText, isJsonObject, type Json, type JsonObject, toPlain } from '../../common/json';
+import { holdsKey } from '../../systems/written-keys';
 import type { Assertion } from '../checks/plan';
 import { Unconvertible } from '../conversion';
-import { holdsKey } from '../keys';
 import type { Located } from '../located';
 import {
   BUDGET_TYPES,

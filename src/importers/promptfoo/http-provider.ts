@@ -1,8 +1,8 @@
 import { type Json, type JsonObject, mapLeaves, toPlain } from '../../common/json';
 import { holdsLiteralKey } from '../../systems/key-references';
+import { addressHoldsKey, holdsKey, isKey } from '../../systems/written-keys';
 import { slug } from '../../templates/suite-text';
 import { type Conversion, Unconvertible } from '../conversion';
-import { addressHoldsKey, holdsKey, isKey } from '../keys';
 import type { Provider } from './providers';
 
 const KEYS = 'url method headers body transformResponse responseParser';

@@ -3,8 +3,8 @@ import { quoted } from '../../files/problems';
 import { isVariableName } from '../../systems/key-references';
 import { checkModel } from '../../systems/providers/params';
 import type { ModelConfig } from '../../systems/schema';
+import { addressHoldsKey, holdsKey } from '../../systems/written-keys';
 import { Unconvertible } from '../conversion';
-import { addressHoldsKey, holdsKey } from '../keys';
 import type { Located } from '../located';
 import type { Project } from './project';
 

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from '../common/json';
-import { holdsLiteralKey, urlHoldsKey } from '../systems/key-references';
+import { holdsLiteralKey, urlHoldsKey } from './key-references';
 
 const TEMPLATE = /\{\{[^{}]*\}\}|\$\{\w+\}/g;
 const KEY_SHAPE = /\b(?:sk-|Bearer\s+)(?=[\w.~+/-]{0,64}\d)[\w.~+/-]{16}/;
@@ -8,7 +8,7 @@ const LONG_WORD = /[^\s=;]{12}/;
 /** These also name what is no secret, as `sort_key` and `stop_token` do. */
 const VAGUE_NAME = /(?<!api[-_]?)key$|(token|sig|signature)$/i;
 
-/** Wider than the check of a suite, whose author can see what they wrote: this also goes by a value's look. */
+/** For free-form settings, where a name alone says too little: this also goes by a value's look. */
 export function isKey(name: string, value: string): boolean {
   const written = value.replace(TEMPLATE, ' ');
   if (KEY_SHAPE.test(written) || addressHoldsKey(value)) return true;
