@@ -1,6 +1,6 @@
 import { InputError } from '../common/errors';
-import { inRange, pagesOf } from './cases';
 import { numbersInTarget } from './copy-numbers';
+import { catchUp, copyRows, hasOwnSamples } from './copy-rows';
 import { inChunks, textKey } from './encoding';
 import { repliesKey } from './fixtures';
 import { nextNumber } from './numbers';
@@ -8,34 +8,6 @@ import { findRun, listRuns, type StoredRun } from './runs';
 import type { Db, Store } from './store';
 import type { Tables } from './tables';
 import { readWorkState } from './work';
-
-const ROWS_PER_INSERT = 64;
-
-async function insertAll<Table extends keyof Tables>(tx: Db, table: Table, rows: object[], run: number) {
-  for (const chunk of inChunks(rows, ROWS_PER_INSERT)) {
-    await tx
-      .insertInto(table)
-      .values(chunk.map((row) => ({ ...row, run })) as never)
-      .execute();
-  }
-}
-
-/** Every body goes over as the text that it is, so that every hash holds. */
-async function copyRows(from: Db, tx: Db, run: StoredRun, number: number): Promise<void> {
-  for (const table of ['cases', 'samples', 'grades'] as const) {
-    for (const page of pagesOf(run)) {
-      await insertAll(tx, table, await from.selectFrom(table).selectAll().where(inRange(run, page)).execute(), number);
-    }
-  }
-  for (const table of ['decisions', 'pages', 'spans'] as const) {
-    await insertAll(
-      tx,
-      table,
-      await from.selectFrom(table).selectAll().where('run', '=', run.number).execute(),
-      number,
-    );
-  }
-}
 
 type RecordRow = Tables['records'];
 
@@ -113,7 +85,7 @@ export function copySuite(from: Store, to: Store, suite: string): Promise<CopyRe
       const sides = await readBothSides(source, tx, suite);
       const known = await numbersByRecords(tx, from.id, runs, sides);
       const lacking: StoredRun[] = [];
-      const already_there: string[] = [];
+      const copiedBefore: { run: StoredRun; there: StoredRun; sampledAgain: boolean }[] = [];
       for (const run of runs) {
         const there = await findRun(tx, run.id);
         if (there && there.plan_hash !== run.plan_hash)
@@ -122,7 +94,17 @@ export function copySuite(from: Store, to: Store, suite: string): Promise<CopyRe
           throw new InputError(`Run ${run.id} is still working. Resume or cancel it first.`);
         if (there) {
           known.set(run.number, there.number);
-          already_there.push(run.id);
+          const [here, team] = [
+            { db: source, run },
+            { db: tx, run: there },
+          ];
+          const sampledAgain = await hasOwnSamples(here, team);
+          if (sampledAgain && ((await readWorkState(tx, there)).open || (await hasOwnSamples(team, here)))) {
+            throw new InputError(
+              `Run ${run.id} was resumed both here and in the team's store since it was copied. The two cannot be merged.`,
+            );
+          }
+          copiedBefore.push({ run, there, sampledAgain });
         } else lacking.push(run);
       }
 
@@ -142,9 +124,14 @@ export function copySuite(from: Store, to: Store, suite: string): Promise<CopyRe
           .insertInto('runs')
           .values({ ...row, number, origin: from.id, copied_after })
           .execute();
-        await copyRows(source, tx, run, number);
+        await copyRows({ db: source, run }, { db: tx, run: { ...run, number } });
       }
-      return { copied: lacking.map(({ id }) => id), already_there };
+      const changed = new Set(lacking);
+      for (const { run, there, sampledAgain } of copiedBefore) {
+        if (await catchUp({ db: source, run }, { db: tx, run: there }, sampledAgain)) changed.add(run);
+      }
+      const ids = (copied: boolean) => runs.filter((run) => changed.has(run) === copied).map(({ id }) => id);
+      return { copied: ids(true), already_there: ids(false) };
     }),
   );
 }

@@ -53,6 +53,50 @@ test("a local store's runs are copied into a team's, stand there, and verify", a
   expect(await verifies(shared, 'released')).toBe(true);
 });
 
+describe('a run that went on here after it was copied', () => {
+  let flaky;
+  let here;
+  let team;
+  let down = ['q1', 'q2'];
+  const copy = () => team.docket('store', 'copy', '--json');
+  const retry = (folder) => folder.docket('resume', 'r', '--retry-errors');
+
+  beforeAll(async () => {
+    flaky = await startProvider(({ text, model }) => (model === 'new' && down.includes(text) ? { status: 400 } : text));
+    here = project({ 'docket.yaml': providerSuite(flaky), 'cases.jsonl': echoCases(4) });
+    team = projectIn(here.dir, { DOCKET_DATABASE_URL: await postgres.database() });
+    await here.docket('run', '--id', 'r');
+    await copy();
+  });
+
+  afterAll(() => flaky.close());
+
+  test('brings its new samples and its new decision', async () => {
+    down = ['q2'];
+    await retry(here);
+    expect((await copy()).json).toEqual({ copied: ['r'], already_there: [] });
+    expect(await listed(team)).toEqual(await listed(here));
+    expect((await team.docket('report', 'r', '--json')).json).toMatchObject({ stale: null, paired: { both_pass: 3 } });
+    expect(await verifies(team, 'r')).toBe(true);
+  });
+
+  test("is decided again on both sides' evidence, when the team has answered meanwhile", async () => {
+    await team.docket('review', 'r', 'c0', '--as', 'Reviewer B', '--reject');
+    await retry(here);
+    expect((await copy()).json.copied).toEqual(['r']);
+    expect(await listed(team)).toMatchObject([{ stale: expect.any(String) }]);
+    expect((await team.docket('resume', 'r', '--json')).json).toMatchObject({ decision: 'blocked', stale: null });
+    expect(await verifies(team, 'r')).toBe(true);
+  });
+
+  test('is refused when both sides sampled again', async () => {
+    down = [];
+    await retry(team);
+    await retry(here);
+    expect(await copy()).toMatchObject({ status: 2, stderr: expect.stringContaining('cannot be merged') });
+  });
+});
+
 test('a backup by pg_dump restores to a store that verifies', async () => {
   const restored = projectIn(local.dir, { DOCKET_DATABASE_URL: await postgres.database() });
   const dump = join(local.dir, 'docket.dump');
