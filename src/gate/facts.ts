@@ -31,8 +31,17 @@ function abstains({ output, ended }: Reply): boolean {
   return isJsonObject(parsed) && Object.keys(parsed).some((key) => parsed[key] === true && REVIEW_FLAG.test(key));
 }
 
-function verdictFacts({ grader, verdict, by, counts }: Verdict): VerdictFacts {
-  return counts ? { grader, verdict, by, counts } : { grader, verdict, by };
+/** The models that answered for the judge, as the provider names them. */
+export function servedJudges(verdicts: Verdict[]): string[] {
+  const responses = verdicts.flatMap(({ judge_calls = [] }) => judge_calls.map(({ response }) => response));
+  return [...new Set(responses.flatMap((one) => (one.status === 'answered' && one.served_model) || []))].sort();
+}
+
+function verdictFacts(given: Verdict): VerdictFacts {
+  const { grader, verdict, by, counts } = given;
+  const facts: VerdictFacts = counts ? { grader, verdict, by, counts } : { grader, verdict, by };
+  const models = by === 'judge' ? servedJudges([given]) : [];
+  return models.length > 0 ? { ...facts, models } : facts;
 }
 
 function addAnswer(facts: SampleFacts, plan: Plan, planned: PlannedCase, answer: Answered, verdicts: Verdict[]) {

@@ -50,6 +50,10 @@ export interface SampleCounts {
 
 export interface JudgeResult {
   model: string;
+  /** What the provider served under that name, in this run. */
+  served_models: string[];
+  /** Set when this judge's calibrations were all made while other models served it: those of the last. */
+  calibrated_on?: string[];
   status: 'calibrated' | 'failed' | 'uncalibrated';
   /** Whether this run relies on it. If not, its status does not bear on the decision. */
   used: boolean;

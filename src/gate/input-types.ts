@@ -10,6 +10,8 @@ export interface VerdictFacts {
   verdict: Outcome;
   by: Decider;
   counts?: { met: number; of: number };
+  /** The models that served its judge. */
+  models?: string[];
 }
 
 /** The compact row stored beside each grade. It holds no output text. */
@@ -79,6 +81,7 @@ export interface JudgeTally extends PerRole<[passed: number, failed: number]> {
   grader: string;
   /** The candidate's verdicts from this judge that no person has confirmed or overruled. */
   unconfirmed: [passed: number, failed: number];
+  models?: string[];
 }
 
 export interface BacklogItem {

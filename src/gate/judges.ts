@@ -21,11 +21,25 @@ function describe({ hash, at, confusion }: Calibration): NonNullable<JudgeResult
   return { record: hash, at, confusion, kappa: agreementOf(confusion).kappa.value, failure_recall };
 }
 
-export function calibrationsOf(calibrations: Calibration[], grader: string, fingerprint: string) {
-  const own = calibrations.findLast((one) => one.fingerprint === fingerprint);
+/** A pass must hold for every model that served; a failure of one of them is enough. */
+function measured({ served_models, status }: Calibration, served: string[]): boolean {
+  if (served_models.length === 0) return true;
+  const wasMeasured = (model: string) => served_models.includes(model);
+  return served.every(wasMeasured) || (status === 'failed' && served.some(wasMeasured));
+}
+
+/** A provider can move a name to a new model, of which a calibration on the old one says nothing. */
+export function calibrationsOf(
+  calibrations: Calibration[],
+  grader: string,
+  fingerprint: string,
+  served: string[] = [],
+) {
+  const alike = calibrations.filter((one) => one.fingerprint === fingerprint);
+  const own = alike.findLast((one) => measured(one, served));
   const last = calibrations.findLast((one) => one === own || one.grader === grader);
   // Editing a judge that failed does not clear it: only a later pass does.
-  return { own, deciding: last?.status === 'failed' ? last : own };
+  return { own, deciding: last?.status === 'failed' ? last : own, outdated: own ? undefined : alike.at(-1) };
 }
 
 /** The suite may ask for more today than it did when the judge was calibrated. */
@@ -64,16 +78,18 @@ export function judgeResults(
   const results = new Map<string, JudgeResult>();
   for (const [grader, { judge, type }] of Object.entries(plan.graders)) {
     if (!judge) continue;
-    const { own, deciding } = calibrationsOf(calibrations, grader, judge.fingerprint);
-
     const counter = counterFor(plan, grader);
     const applying = rows.filter((row) => counter(row, 'candidate'));
     const tallyOf = ({ tally }: Row) => tally.judged?.find((one) => one.grader === grader);
     const judged = applying.filter((row) => tallyOf(row)?.candidate.some(Boolean));
+    const served = [...new Set(applying.flatMap((row) => tallyOf(row)?.models ?? []))].sort();
+    const { own, deciding, outdated } = calibrationsOf(calibrations, grader, judge.fingerprint, served);
     const alwaysAsks = type !== 'must_include' && type !== 'action' && type !== 'rubric';
     const rate = corrected(judged, grader, own);
     results.set(grader, {
       model: judge.model,
+      served_models: served,
+      ...(outdated && { calibrated_on: outdated.served_models }),
       status: statusOf(deciding, plan.suite.gate.calibration),
       used: alwaysAsks ? applying.length > 0 : applying.some(tallyOf),
       calibration: deciding ? describe(deciding) : null,

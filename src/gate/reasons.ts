@@ -123,7 +123,12 @@ export function judgeNotices(judges: Map<string, JudgeResult>, status: 'failed' 
   const state = status === 'failed' ? 'failed its calibration' : 'is not calibrated against people';
   return [...judges]
     .filter(([, judge]) => judge.used && judge.status === status)
-    .map(([name]) => `The judge of ${name} ${state}.`);
+    .map(([name, { served_models, calibrated_on }]) => {
+      const moved = calibrated_on
+        ? ` It was served by ${served_models.join(', ')}, and was calibrated on ${calibrated_on.join(', ')}.`
+        : '';
+      return `The judge of ${name} ${state}.${moved}`;
+    });
 }
 
 export const decisionOf = ({ code }: Reason): Decision => DECIDES[code];

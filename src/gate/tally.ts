@@ -55,7 +55,7 @@ function subjectOf(plan: Plan, planned: PlannedCase, candidate: SampleFacts[]): 
 function judgeTallies(original: SampleFacts[], labelled: SampleFacts[]): JudgeTally[] {
   const tallies: JudgeTally[] = [];
   original.forEach(({ role, verdicts }, sample) => {
-    verdicts.forEach(({ grader, verdict, by }, index) => {
+    verdicts.forEach(({ grader, verdict, by, models }, index) => {
       if (by !== 'judge') return;
       let tally = tallies.find((one) => one.grader === grader);
       if (!tally) {
@@ -63,6 +63,7 @@ function judgeTallies(original: SampleFacts[], labelled: SampleFacts[]): JudgeTa
         tallies.push(tally);
       }
       if (verdict !== 'pass' && verdict !== 'fail') return;
+      if (models) tally.models = [...new Set([...(tally.models ?? []), ...models])].sort();
       const side = verdict === 'pass' ? 0 : 1;
       tally[role][side]++;
       if (role === 'candidate' && labelled[sample]?.verdicts[index]?.by === 'judge') tally.unconfirmed[side]++;

@@ -6,7 +6,7 @@ import { idsOf } from './rows';
 import type { CaseResult, Evaluation, GateInput, Warning } from './types';
 import { counted } from './words';
 
-type Totals = Pick<Evaluation, 'samples' | 'served_models'>;
+type Totals = Pick<Evaluation, 'samples' | 'served_models' | 'graders'>;
 
 function roleWarnings({ samples, served_models }: Totals): Warning[] {
   return ROLES.flatMap((role) => {
@@ -27,6 +27,14 @@ function roleWarnings({ samples, served_models }: Totals): Warning[] {
       });
     }
     return warnings;
+  });
+}
+
+function judgeWarnings({ graders }: Totals): Warning[] {
+  return Object.entries(graders).flatMap(([name, { judge }]) => {
+    const models = judge?.served_models ?? [];
+    const message = `The judge of ${name} was served by more than one model: ${models.join(', ')}.`;
+    return models.length > 1 ? [{ code: 'model_changed', message }] : [];
   });
 }
 
@@ -74,6 +82,7 @@ export function findWarnings(
       (cases) => `An earlier run of the same work was blocked by ${cases}, and this gate asks for no reading.`,
     ),
     ...roleWarnings(totals),
+    ...judgeWarnings(totals),
     ...lapsing(assessment),
     ...planWarnings(input),
   ];

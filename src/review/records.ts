@@ -81,6 +81,8 @@ export interface Calibration extends Entry<'calibration'> {
   grader: string;
   /** `GraderInfo.judge.fingerprint`. */
   fingerprint: string;
+  /** What the provider served under the judge's name. Empty if it did not say. */
+  served_models: string[];
   status: 'calibrated' | 'failed';
   confusion: Confusion;
   judge_errors: number;

@@ -179,6 +179,7 @@ export const whys = ({ waiting }) => waiting.map((item) => [item.case, ...item.w
 /** By default, of a judge that is right nine times in ten. */
 export const calibration = (fingerprint, status, more) =>
   record('calibration', {
+    served_models: [],
     run: null,
     grader: 'check',
     fingerprint,

@@ -100,6 +100,59 @@ describe('a judge that must be calibrated', () => {
   });
 });
 
+describe("a provider that moves the judge's name to another model", () => {
+  const { docket, dir } = project({
+    'cases.jsonl': ['fine', 'also fine'].map((input) => ({ id: input, input })),
+    'labels.jsonl': labelled(10),
+  });
+  const servedBy = (model, verdict = fairJudge) => {
+    judge.script = (request) => ({ text: verdict(request), model: model(request) });
+  };
+  const calibrate = () => docket('calibrate', 'kind', '--labels', 'labels.jsonl');
+  const run = async (id) => (await docket('run', '--id', id, '--json')).json;
+  const again = async (id) => (await docket('resume', id, '--json')).json;
+
+  beforeAll(() => writeFiles(dir, { 'docket.yaml': suite({ gate: { review: [], require_calibration: true } }) }));
+
+  test('ends its calibration', async () => {
+    servedBy(() => 'judge-may');
+    await calibrate();
+    expect(await run('may')).toMatchObject({ decision: 'pass' });
+    servedBy(() => 'judge-june');
+    expect(await run('june')).toMatchObject({
+      decision: 'inconclusive',
+      reasons: [{ message: expect.stringContaining('served by judge-june, and was calibrated on judge-may.') }],
+      graders: { kind: { judge: { status: 'uncalibrated', calibration: null, corrected_pass_rate: { value: null } } } },
+    });
+  });
+
+  test('a new calibration holds for the new model, and the old one for the runs that it judged', async () => {
+    servedBy(() => 'judge-june');
+    await calibrate();
+    expect([(await again('june')).decision, (await again('may')).decision]).toEqual(['pass', 'pass']);
+  });
+
+  test('within a run is a warning, and a failure of either model holds', async () => {
+    servedBy(
+      () => 'judge-july',
+      () => saying('pass'),
+    );
+    await calibrate();
+    servedBy(() => 'judge-june');
+    await calibrate();
+    servedBy(({ text }) => (text.includes('also fine') ? 'judge-july' : 'judge-june'));
+    expect(await run('both')).toMatchObject({
+      reasons: [{ code: 'calibration_failed' }],
+      warnings: expect.arrayContaining([
+        {
+          code: 'model_changed',
+          message: 'The judge of kind was served by more than one model: judge-july, judge-june.',
+        },
+      ]),
+    });
+  });
+});
+
 test("a judge's wrong key stops the run; its 500s and unclear replies are errors; a resume mends each without the system", async () => {
   const inputs = ['down', 'vague', 'no verdict', 'fine', 'bad'];
   const { docket } = project({ 'docket.yaml': suite(), 'cases.jsonl': inputs.map((input) => ({ id: input, input })) });

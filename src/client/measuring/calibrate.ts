@@ -3,6 +3,7 @@ import { InputError } from '../../common/errors';
 import { fingerprint } from '../../common/hash';
 import { Problems } from '../../files/problems';
 import type { ReadOptions } from '../../files/types';
+import { servedJudges } from '../../gate/facts';
 import { sumKnown } from '../../gate/sums';
 import { calibrate as compare } from '../../graders/calibration';
 import { checkGraders } from '../../graders/checks';
@@ -70,7 +71,13 @@ export async function calibrate(
   const { status, confusion, judge_errors } = result;
   const about = { suite: config.name, grader, ...judge, cost_usd: sumKnown(verdicts.flatMap(costsOf)) };
   const labels = fingerprint(items.map((item) => [contentOf(item), item.labels]));
-  const measured = { ...about, confusion, judge_errors: judge_errors.length, labels };
+  const measured = {
+    ...about,
+    served_models: servedJudges(verdicts),
+    confusion,
+    judge_errors: judge_errors.length,
+    labels,
+  };
   const entry = { kind: 'calibration', run: null, at: workspace.clock().toISOString() } as const;
   const record = status && (await saveCalibration(await workspace.store(), { ...entry, ...measured, status }, judged));
   const left = { unlabelled_lines: unlabelled, settled_by_code: settled };
