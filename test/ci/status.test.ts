@@ -33,8 +33,8 @@ test.each([
   [
     '/docket accept r a "b c"\r\n/docket fail r tone d\r\nWhy.',
     [
-      { answer: 'accept', cases: ['a', 'b c'], note: 'Why.' },
-      { verdict: 'fail', grader: 'tone', cases: ['d'], note: 'Why.' },
+      { answer: 'accept', cases: ['a', 'b c'], note: 'Why.', line: 1 },
+      { verdict: 'fail', grader: 'tone', cases: ['d'], note: 'Why.', line: 2 },
     ],
   ],
   ['/docket accept another a', []],
