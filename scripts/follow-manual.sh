@@ -13,6 +13,6 @@ tarball=$(cd "$scratch/clone" && npm ci --no-audit --ignore-scripts >&2 && npm p
 for source in "$scratch/clone/$tarball" "git+file://$PWD"; do
   project=$(mktemp -d -p "$scratch")
   echo "Node $(node --version), $source"
-  (cd "$project" && npm init --yes >/dev/null && npm install -D --no-audit "$source")
+  (cd "$project" && npm init --yes >/dev/null && npm install -D --no-audit --engine-strict "$source")
   DOCKET_INSTALLED_IN=$project npx jest test/docs "$@"
 done
