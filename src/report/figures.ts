@@ -20,12 +20,18 @@ export const FINDING_WORDS: Record<Paired['finding'], string> = {
   not_tested: 'not tested',
 };
 
+/** One case among thousands must not read as none. What a sum's rounding leaves over does. */
+function pointsIn(share: number): string {
+  const size = Math.abs(share * 100);
+  return size < 0.05 && size > 1e-6 ? size.toPrecision(1) : size.toFixed(1);
+}
+
 /** The size of a difference of two shares. */
-export const inPoints = (share: number) => `${(share * 100).toFixed(1)} points`;
+export const inPoints = (share: number) => `${pointsIn(share)} points`;
 
 /** A difference of two shares, in percentage points. */
 export function points(difference: number): string {
-  return `${difference < 0 ? '-' : '+'}${Math.abs(difference * 100).toFixed(1)}`;
+  return `${difference < 0 ? '-' : '+'}${pointsIn(difference)}`;
 }
 
 const pointsInterval = ([low, high]: Interval) => `[${points(low)}, ${points(high)}]`;
