@@ -34,8 +34,36 @@ const DECODERS = new Map([
 ]);
 const utf8 = new TextDecoder();
 
-async function textOf({ headers, body }: Dispatcher.ResponseData): Promise<string> {
-  const bytes = await body.arrayBuffer();
+interface Received extends Omit<HttpReply, 'text'> {
+  bytes: Buffer;
+}
+
+/** undici's `request` makes a stream of each body, which costs more than the rest of reading a short one. */
+function exchange(agent: Dispatcher, url: URL, { method, headers, body, cutoff }: HttpRequest): Promise<Received> {
+  const place = { origin: url.origin, path: url.pathname + url.search };
+  const chunks: Buffer[] = [];
+  let head: Omit<Received, 'bytes'>;
+  return new Promise((resolve, reject) => {
+    agent.dispatch(
+      { ...place, method, headers: { 'accept-encoding': 'gzip, br', ...headers }, body },
+      {
+        onRequestStart(call) {
+          const abort = () => call.abort(cutoff.reason as Error);
+          if (cutoff.aborted) abort();
+          else cutoff.on('abort', abort);
+        },
+        onResponseStart(_, status, given) {
+          head = { status, headers: given };
+        },
+        onResponseData: (_, chunk) => chunks.push(chunk),
+        onResponseEnd: () => resolve({ ...head, bytes: Buffer.concat(chunks) }),
+        onResponseError: (_, error) => reject(error),
+      },
+    );
+  });
+}
+
+async function textOf({ headers, bytes }: Received): Promise<string> {
   const decode = DECODERS.get(String(headers['content-encoding']).toLowerCase());
   const plain = decode && bytes.byteLength > 0 ? await decode(bytes, { maxOutputLength: LARGEST_RESULT_BYTES }) : bytes;
   const charset = /charset="?(?!utf-?8)([\w-]+)/i.exec(String(headers['content-type']))?.[1];
@@ -51,7 +79,7 @@ function faultOf(error: unknown, { host }: URL): Fault {
   return new Fault('provider', `The call to ${host} failed: ${messageOf(error) || code}`, { retry: true });
 }
 
-/** HTTP over undici's `request`, which costs half of what `fetch` does. */
+/** HTTP over undici's dispatcher, which costs under half of what `fetch` does. */
 export function openTransport(): Transport {
   // Each attempt has its own deadline.
   const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_RESULT_BYTES };
@@ -61,15 +89,8 @@ export function openTransport(): Transport {
   async function send(url: URL, request: HttpRequest, redirects: number): Promise<HttpReply> {
     let reply: HttpReply;
     try {
-      const response = await agent.request({
-        origin: url.origin,
-        path: url.pathname + url.search,
-        method: request.method,
-        headers: { 'accept-encoding': 'gzip, br', ...request.headers },
-        body: request.body,
-        signal: request.cutoff,
-      });
-      reply = { status: response.statusCode, headers: response.headers, text: await textOf(response) };
+      const received = await exchange(agent, url, request);
+      reply = { status: received.status, headers: received.headers, text: await textOf(received) };
     } catch (error) {
       throw faultOf(error, url);
     }

@@ -1,7 +1,6 @@
 import type { AttemptContext } from '../attempts';
 import type { ModelConfig } from '../schema';
 import type { HttpReply, Transport } from '../transport';
-import type { Cutoff } from '../waiting';
 
 export type Post = (path: string, body: string, attempt: AttemptContext) => Promise<HttpReply>;
 
@@ -14,21 +13,46 @@ interface Envelope {
   reply: Promise<HttpReply>;
 }
 
+/** What both SDKs call to turn a call's options into the arguments of `fetch`. */
+interface Builder {
+  buildRequest(options: { path: string; body?: unknown; fetchOptions?: object }): Promise<{ req: object }>;
+}
+
 const NO_HEADERS = new Headers();
+const AS_JSON = { 'content-type': 'application/json' };
 
 /**
  * The SDKs' `fetch`. The SDK makes the request, with its address, version and authorization; the reply passes through
  * it unread, since its errors drop the body and its parser drops digits.
  */
 function fetchOver(transport: Transport): typeof fetch {
-  const thin = async (url: string, init: RequestInit & { cutoff: Cutoff }): Promise<Envelope> => {
-    const headers = Object.fromEntries(init.headers as Headers);
-    const reply = transport.send(url, { method: 'POST', headers, body: init.body as string, cutoff: init.cutoff });
+  const listed = new WeakMap<Headers, Record<string, string>>();
+  const thin = async (
+    url: string,
+    init: { headers: Headers; body: string; attempt: AttemptContext },
+  ): Promise<Envelope> => {
+    const { cutoff, traceparent } = init.attempt;
+    if (!listed.has(init.headers)) listed.set(init.headers, Object.fromEntries(init.headers));
+    const headers = { ...listed.get(init.headers), ...(traceparent && { traceparent }) };
+    const reply = transport.send(url, { method: 'POST', headers, body: init.body, cutoff });
     // It can fail before the SDK has handed it on.
     reply.catch(() => undefined);
     return { ok: true, status: 200, url, headers: NO_HEADERS, reply };
   };
   return thin as unknown as typeof fetch;
+}
+
+/** Calls to one path differ only in their body, and building the same headers again is an eighth of a quick call. */
+function buildOncePerPath(client: Builder): void {
+  const build = client.buildRequest.bind(client);
+  const known = new Map<string, ReturnType<typeof build>>();
+  client.buildRequest = async (options) => {
+    const { path, body, fetchOptions } = options;
+    const building = known.get(path) ?? build({ ...options, body: '{}', fetchOptions: undefined });
+    known.set(path, building);
+    const built = await building;
+    return { ...built, req: { ...built.req, body, ...fetchOptions } };
+  };
 }
 
 /** Posts JSON through the provider's own SDK, which neither retries nor looks for keys. */
@@ -51,10 +75,11 @@ export async function openSdk(type: ModelConfig['type'], url: URL, key: string |
           baseURL: base.replace(/\/v1$/, ''),
           openTelemetry: false,
         });
-  const post: Post = async (path, body, { cutoff, traceparent }) => {
-    const headers = { 'content-type': 'application/json', traceparent };
-    const fetchOptions = { cutoff } as object;
-    const response = await client.post(path, { body, headers, fetchOptions }).asResponse();
+  buildOncePerPath(client);
+  const post: Post = async (path, body, attempt) => {
+    const response = await client
+      .post(path, { body, headers: AS_JSON, fetchOptions: { attempt } as object })
+      .asResponse();
     return (response as unknown as Envelope).reply;
   };
   return post;
