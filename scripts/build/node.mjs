@@ -127,5 +127,6 @@ export function bundleCode() {
     ),
     bundle('index.js', 'src/index.ts', { inlined: INLINED_IN_LIBRARY }),
     bundle('keeper.js', 'src/runtime/local/keeper.ts'),
+    bundle('transport-thread.js', 'src/systems/transport-thread.ts', { inlined: ['undici'] }),
   ]);
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../common/errors';
 import { VERSION } from '../common/installation';
 import { retryAfterMs } from '../systems/http-faults';
+import { proxiesOfEnvironment } from '../systems/proxies';
 import { type HttpReply, openTransport } from '../systems/transport';
 import { withDeadline } from '../systems/waiting';
 
@@ -24,7 +25,7 @@ export const succeeded = ({ status }: HttpReply) => status >= 200 && status < 30
 
 /** One request with a JSON body, if any. `who` stands for the address in errors. */
 export async function send(who: string, method: string, url: string, headers: Record<string, string>, body?: string) {
-  const transport = openTransport();
+  const transport = openTransport(proxiesOfEnvironment());
   const all = { 'user-agent': `docket/${VERSION}`, ...(body && { 'content-type': 'application/json' }), ...headers };
   const late = () => new DeliveryError(`${who} did not answer within ${TIMEOUT_MS / 1000} s.`);
   try {

@@ -4,6 +4,7 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { codeOf, messageOf } from '../common/errors';
 import { LARGEST_RESULT_BYTES, TOO_LARGE } from './checked-json';
 import { Fault } from './fault';
+import type { Proxies } from './proxies';
 import type { Cutoff } from './waiting';
 
 export interface HttpRequest {
@@ -80,11 +81,10 @@ function faultOf(error: unknown, { host }: URL): Fault {
 }
 
 /** HTTP over undici's dispatcher, which costs under half of what `fetch` does. */
-export function openTransport(): Transport {
+export function openTransport(proxies: Proxies | undefined): Transport {
   // Each attempt has its own deadline.
   const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_RESULT_BYTES };
-  const proxied = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'].some((name) => process.env[name]);
-  const agent = proxied ? new EnvHttpProxyAgent(options) : new Agent(options);
+  const agent = proxies ? new EnvHttpProxyAgent({ ...options, ...proxies }) : new Agent(options);
 
   async function send(url: URL, request: HttpRequest, redirects: number): Promise<HttpReply> {
     let reply: HttpReply;

@@ -10,7 +10,8 @@ import { Fault } from '../fault';
 import { explanationOf, faultOfStatus, requestIdOf } from '../http-faults';
 import type { Answer } from '../respond';
 import type { ModelConfig } from '../schema';
-import { type HttpReply, openTransport } from '../transport';
+import { openThreadedTransport } from '../threaded-transport';
+import type { HttpReply } from '../transport';
 import type { CallSettings, PreparedFixture, Reply } from '../types';
 import { anthropicMessages } from './anthropic-messages';
 import { type Attachment, type Completion, type Dialect, type Prompt, textOf } from './dialect';
@@ -76,8 +77,12 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
   const dialect = DIALECTS[type === 'openai' ? (config.api ?? 'chat') : type];
   const params = dialect.params(config.params ?? {}, base);
   const leftOut = Object.keys(params).filter((name) => params[name] === null);
-  const transport = openTransport();
-  const [post, costOf] = await Promise.all([openSdk(type, base, key?.value, transport), openPricing(config, base)]);
+  const transport = openThreadedTransport();
+  const [post, costOf] = await Promise.all([
+    openSdk(type, base, key?.value, transport),
+    openPricing(config, base),
+    transport.ready,
+  ]);
   const hints = { model, key: key ? `check the key in ${key.variable}` : 'no key was sent; set `api_key_env`' };
   const url = scrub(base.origin + base.pathname);
   return {
