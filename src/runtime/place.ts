@@ -1,6 +1,6 @@
 import type { ClientConnectConfig } from '@temporalio/envconfig';
 import { readSecret } from '../common/secrets';
-import { holdLocalServer } from './local/hold';
+import { giveHeadStart, holdLocalServer } from './local/hold';
 
 export interface TemporalPlace {
   connectionOptions: ClientConnectConfig['connectionOptions'];
@@ -20,4 +20,9 @@ export async function reachTemporal(home: string, say: (message: string) => void
   const { loadClientConnectConfig } = await import('@temporalio/envconfig');
   const { connectionOptions, namespace = 'default' } = loadClientConnectConfig();
   return { connectionOptions, namespace, isLost: () => false, release: () => undefined };
+}
+
+/** For a caller that will soon reach Temporal: the local server takes over a second to start. */
+export async function expectTemporal(home: string): Promise<void> {
+  if (!process.env.TEMPORAL_ADDRESS) await giveHeadStart(home).catch(() => undefined);
 }

@@ -1,5 +1,6 @@
 import type { LoadedCase } from '../../cases/types';
 import { InputError } from '../../common/errors';
+import { expectTemporal } from '../../runtime/place';
 import { createRun, findRun, type StoredRun } from '../../store/runs';
 import { loadSuite } from '../../suite/load';
 import type { Plan } from '../../suite/plan';
@@ -63,6 +64,7 @@ export async function start(
   cases: LoadedCase[],
   options: WorkOptions,
 ) {
+  await expectTemporal(workspace.home);
   const store = await workspace.store();
   const workbench = await openWorkbench(store.db, suite, plan);
   // Not awaited: a function that waits keeps the cases in memory for the whole run.

@@ -38,9 +38,7 @@ async function askKeeper(
   });
 }
 
-async function startKeeper(home: string, say: (message: string) => void) {
-  const { findTemporalProgram } = await import('./program');
-  const program = await findTemporalProgram(say);
+function startKeeper(home: string, program: string) {
   const { folder } = serverFiles(home);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // It outlives this command, so it gets none of its keys.
@@ -57,10 +55,18 @@ function startFailure(home: string): ServiceError {
   return new ServiceError(`The local Temporal server did not start.\n${log.trim().split('\n').slice(-3).join('\n')}`);
 }
 
+/** Lets the server start while the caller does other work. Whatever fails is left for `holdLocalServer` to say. */
+export async function giveHeadStart(home: string): Promise<void> {
+  makeHome(home);
+  if (readNote(home)) return;
+  const program = (await import('./program')).installedProgram();
+  if (program) startKeeper(home, program);
+}
+
 /** Keeps the state folder's server up for as long as this process wants it, starting it if need be. */
 export async function holdLocalServer(home: string, say: (message: string) => void) {
   makeHome(home);
-  let keeper: Awaited<ReturnType<typeof startKeeper>> | undefined;
+  let keeper: ReturnType<typeof startKeeper> | undefined;
   let deadline = Number.POSITIVE_INFINITY;
   while (Date.now() < deadline) {
     const held = await askKeeper(home, 'hold');
@@ -72,7 +78,9 @@ export async function holdLocalServer(home: string, say: (message: string) => vo
       };
     if (keeper?.exitCode) break;
     // A keeper that ends well found another one at work, which may have been about to stop.
-    if (!keeper || keeper.exitCode === 0 || keeper.signalCode) keeper = await startKeeper(home, say);
+    if (!keeper || keeper.exitCode === 0 || keeper.signalCode) {
+      keeper = startKeeper(home, await (await import('./program')).findTemporalProgram(say));
+    }
     deadline = Math.min(deadline, Date.now() + START_TIMEOUT_MS);
     await sleep(25);
   }

@@ -54,15 +54,21 @@ async function fetchProgram(cached: string): Promise<string> {
   );
 }
 
-/** The `temporal` program: `DOCKET_TEMPORAL_BIN`, `PATH`, Docket's cache, conda-forge, Temporal's own download. */
-export async function findTemporalProgram(say: (message: string) => void): Promise<string> {
+const cachedProgram = () => join(cacheFolder(), PROGRAM);
+
+/** The `temporal` program, if it is at hand: `DOCKET_TEMPORAL_BIN`, or else `PATH` or Docket's cache. */
+export function installedProgram(): string | undefined {
   const named = process.env.DOCKET_TEMPORAL_BIN;
   const found = which.sync(named || 'temporal', { nothrow: true });
-  if (found) return found;
-  if (named) throw new ServiceError(`DOCKET_TEMPORAL_BIN is ${named}, which is not a program that can be run.`);
+  return found ?? (!named && existsSync(cachedProgram()) ? cachedProgram() : undefined);
+}
 
-  const cached = join(cacheFolder(), PROGRAM);
-  if (existsSync(cached)) return cached;
+/** The installed program, or else one from conda-forge or Temporal's own download. */
+export async function findTemporalProgram(say: (message: string) => void): Promise<string> {
+  const found = installedProgram();
+  if (found) return found;
+  const named = process.env.DOCKET_TEMPORAL_BIN;
+  if (named) throw new ServiceError(`DOCKET_TEMPORAL_BIN is ${named}, which is not a program that can be run.`);
   say(`Fetching Temporal's server into ${cacheFolder()}. This happens once.`);
-  return fetchProgram(cached);
+  return fetchProgram(cachedProgram());
 }
