@@ -28,6 +28,10 @@ export class OwnWorkers {
     private readonly wanted: WorkersWanted,
   ) {}
 
+  get runsWorkflows(): boolean {
+    return this.launching !== undefined && this.wanted.gateQueue !== undefined;
+  }
+
   /** Returns before they poll, so that the caller's next steps overlap with their start. */
   start(): Promise<void> {
     this.launching ??= this.launch().catch((error) => {

@@ -62,7 +62,10 @@ class Driver {
     if (decided && this.announced !== head.number && run.plan.suite.notify && !workspace.team) {
       await (await import('../automation/notify-behind')).notifyBehind(workspace, run);
     }
-    if (decided && (!options.wait || head.decision !== 'awaiting_review')) return true;
+    if (decided && (!options.wait || head.decision !== 'awaiting_review')) {
+      await this.session?.letWorkflowRest();
+      return true;
+    }
 
     const { revision, ...counters } = await readCounters(store.db, run);
     options.onProgress?.({ run: run.id, planned: run.planned, phase, ...counters });

@@ -7,6 +7,8 @@ import { namesFor } from '../../runtime/names';
 import { reachTemporal, type TemporalPlace } from '../../runtime/place';
 import type { Store } from '../../store/store';
 
+const REST_MS = 2000;
+
 export interface SessionOptions {
   home: string;
   store: Store;
@@ -84,6 +86,10 @@ export class Session {
     return this.workflowFailure ?? this.workers.failure;
   }
 
+  private get handle() {
+    return this.client.workflow.getHandle(namesFor(this.options.store).workflow(this.options.run));
+  }
+
   isLost(): boolean {
     return this.place.isLost();
   }
@@ -105,11 +111,25 @@ export class Session {
 
   /** A workflow fails only when a step of the gate keeps failing. Starting it again and again would hide that. */
   async checkWorkflow(): Promise<void> {
-    const handle = this.client.workflow.getHandle(namesFor(this.options.store).workflow(this.options.run));
+    const { handle } = this;
     const described = await handle.describe().catch(() => undefined);
     if (described?.status.name !== 'FAILED') return;
     this.workflowFailure = await handle.result().catch((error) => error.cause?.cause ?? error.cause ?? error);
     throw this.workflowFailure;
+  }
+
+  /** A task that is handed to a worker as it leaves has to time out, and the next reviewer would wait for that. */
+  async letWorkflowRest(): Promise<void> {
+    if (!this.workers.runsWorkflows) return;
+    const isBusy = async () => {
+      const { pendingWorkflowTask, pendingActivities } = (await this.handle.describe()).raw;
+      return Boolean(pendingWorkflowTask || pendingActivities?.length);
+    };
+    // Past the deadline, a call fails.
+    const resting = this.client.withDeadline(Date.now() + REST_MS, async () => {
+      while (await isBusy()) await sleep(5);
+    });
+    await resting.catch(() => undefined);
   }
 
   hasWorkers(taskQueue: string): Promise<boolean> {
