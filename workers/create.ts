@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { WorkflowService } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
 import { packageFile } from '../src/common/installation';
@@ -20,6 +21,12 @@ const common = {
   identity: `docket-${process.pid}@${hostname()}`,
   maxHeartbeatThrottleInterval: '1s',
 } as const;
+
+/** Does what a first connection would, and needs no server for. */
+export function prepareWorkers(): void {
+  installRuntime();
+  WorkflowService.create(() => undefined);
+}
 
 export async function connectWorkers({ connectionOptions }: TemporalPlace): Promise<NativeConnection> {
   installRuntime();

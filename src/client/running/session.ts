@@ -59,7 +59,10 @@ export class Session {
     const reaching = reachTemporal(home, say);
     // Loading takes about as long as the local server takes to start, so let it start first.
     const loading = sleep(10).then(() =>
-      Promise.all([import('@temporalio/client'), work && import('../../../workers/create')]),
+      Promise.all([
+        import('@temporalio/client'),
+        work && import('../../../workers/create').then(({ prepareWorkers }) => prepareWorkers()),
+      ]),
     );
     const [place] = await Promise.all([reaching, loading]);
     const gateQueue = team ? undefined : gateQueueOf(options);

@@ -15,8 +15,14 @@ interface Envelope {
 
 /** What both SDKs call to turn a call's options into the arguments of `fetch`. */
 interface Builder {
-  buildRequest(options: { path: string; body?: unknown; fetchOptions?: object }): Promise<{ req: object }>;
+  buildRequest(options: {
+    path: string;
+    body?: unknown;
+    fetchOptions?: object;
+  }): Promise<{ req: { headers: Headers } }>;
 }
+
+type Listed = Record<string, string>;
 
 const NO_HEADERS = new Headers();
 const AS_JSON = { 'content-type': 'application/json' };
@@ -26,14 +32,12 @@ const AS_JSON = { 'content-type': 'application/json' };
  * it unread, since its errors drop the body and its parser drops digits.
  */
 function fetchOver(transport: Transport): typeof fetch {
-  const listed = new WeakMap<Headers, Record<string, string>>();
   const thin = async (
     url: string,
-    init: { headers: Headers; body: string; attempt: AttemptContext },
+    init: { listed: Listed; body: string; attempt: AttemptContext },
   ): Promise<Envelope> => {
     const { cutoff, traceparent } = init.attempt;
-    if (!listed.has(init.headers)) listed.set(init.headers, Object.fromEntries(init.headers));
-    const headers = { ...listed.get(init.headers), ...(traceparent && { traceparent }) };
+    const headers = { ...init.listed, ...(traceparent && { traceparent }) };
     const reply = transport.send(url, { method: 'POST', headers, body: init.body, cutoff });
     // It can fail before the SDK has handed it on.
     reply.catch(() => undefined);
@@ -42,13 +46,20 @@ function fetchOver(transport: Transport): typeof fetch {
   return thin as unknown as typeof fetch;
 }
 
-/** Calls to one path differ only in their body, and building the same headers again is an eighth of a quick call. */
+/**
+ * Calls to one path differ only in their body. Building the same headers again, and copying them for a log that is off,
+ * is a sixth of a quick call, so they pass through the SDK as `listed`.
+ */
 function buildOncePerPath(client: Builder): void {
   const build = client.buildRequest.bind(client);
-  const known = new Map<string, ReturnType<typeof build>>();
+  async function buildFirst(options: Parameters<typeof build>[0]) {
+    const { req, ...rest } = await build({ ...options, body: '{}', fetchOptions: undefined });
+    return { ...rest, req: { ...req, headers: NO_HEADERS, listed: Object.fromEntries(req.headers) } };
+  }
+  const known = new Map<string, ReturnType<typeof buildFirst>>();
   client.buildRequest = async (options) => {
     const { path, body, fetchOptions } = options;
-    const building = known.get(path) ?? build({ ...options, body: '{}', fetchOptions: undefined });
+    const building = known.get(path) ?? buildFirst(options);
     known.set(path, building);
     const built = await building;
     return { ...built, req: { ...built.req, body, ...fetchOptions } };
