@@ -39,6 +39,11 @@ export function secretsIn(values: unknown[]): string[] {
   return [...found];
 }
 
+/** The value that `scrub` replaces by `[name]`, if this process has it. */
+export function secretNamed(name: string): string | undefined {
+  return [...known].find(([, own]) => own === name)?.[0];
+}
+
 export function scrub(text: string): string {
   let clean = text;
   for (const [secret, name] of known) clean = clean.replaceAll(secret, `[${name}]`);

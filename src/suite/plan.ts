@@ -18,9 +18,12 @@ export interface PlannedSystem {
   reuses?: { run: string; role: Role };
 }
 
+/** A run is graded and decided by the rules of its plan's format, also when a later version resumes or verifies it. */
+export type PlanFormat = 1 | 2;
+
 /** All that is fixed about a run before any result is seen. */
 export interface Plan {
-  format: 1;
+  format: PlanFormat;
   run: string;
   created_at: string;
   seed: number;

@@ -71,7 +71,7 @@ export function makePlan(workspace: Workspace, suite: LoadedSuite, cases: Loaded
   const now = workspace.clock();
   const used = new Set(cases.flatMap((loaded) => loaded.graders));
   return {
-    format: 1,
+    format: 2,
     run: options.id ?? newRunId(now),
     created_at: now.toISOString(),
     seed: suite.config.seed,
