@@ -1,14 +1,14 @@
 import { evaluate } from '../src/audit/evaluate';
 import { seal } from '../src/audit/seal';
-import type { Finding } from '../src/audit/sealed-decision';
 import { readStanding } from '../src/audit/standing';
 import { readTallies } from '../src/audit/tallies';
+import type { DecisionFigures } from '../src/gate/decision-figures';
 import { getRun } from '../src/store/runs';
 import type { Sealed } from '../workflows/messages';
 import type { GateDependencies } from './dependencies';
 
 export async function decideAndSeal({ store, clock }: GateDependencies, id: string): Promise<Sealed | null> {
-  const answer = ({ decision, changes_at }: Pick<Finding, 'decision' | 'changes_at'>) => ({
+  const answer = ({ decision, changes_at }: Pick<DecisionFigures, 'decision' | 'changes_at'>) => ({
     decision,
     changes_in_ms: changes_at === null ? null : Math.max(1, Date.parse(changes_at) - clock().getTime()),
   });

@@ -1,3 +1,4 @@
+import type { Reason } from '../gate/types';
 import { createMask } from '../privacy/mask';
 import { maskFields } from '../privacy/mask-fields';
 import type { Hashed } from '../review/records';
@@ -5,15 +6,13 @@ import { readDecisionRows } from '../store/decisions';
 import { readGateRecords } from '../store/records';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
-import type { SealedDecision } from './sealed-decision';
+import { reasonsOf, type SealedDecision } from './sealed-decision';
 import { readStanding } from './standing';
 
 export interface ChainLink
-  extends Pick<
-    SealedDecision,
-    'number' | 'previous' | 'at' | 'decision' | 'reasons' | 'waiting' | 'docket' | 'evidence'
-  > {
+  extends Pick<SealedDecision, 'number' | 'previous' | 'at' | 'decision' | 'waiting' | 'docket' | 'evidence'> {
   hash: string;
+  reasons: Omit<Reason, 'cases'>[];
   /** Who did what since the decision before: the records that this one was the first to read. */
   records: Hashed[];
 }
@@ -42,7 +41,8 @@ export async function readChain(db: Db, run: StoredRun, now: Date): Promise<Deci
   const all = (await readGateRecords(db, run)).map((record) => maskRecord(record, mask));
   let read = 0;
   const decisions = rows.map(({ hash, body }): ChainLink => {
-    const { number, previous, at, decision, reasons, waiting, docket, evidence } = JSON.parse(body) as SealedDecision;
+    const sealed: SealedDecision = JSON.parse(body);
+    const { number, previous, at, decision, waiting, docket, evidence } = sealed;
     const records = all.slice(read, evidence.records.count);
     read = evidence.records.count;
     return {
@@ -51,7 +51,7 @@ export async function readChain(db: Db, run: StoredRun, now: Date): Promise<Deci
       previous,
       at,
       decision,
-      reasons: maskFields(reasons, mask),
+      reasons: maskFields(reasonsOf(sealed), mask),
       waiting,
       docket,
       evidence,

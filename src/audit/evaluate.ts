@@ -1,8 +1,8 @@
 import { pushTo } from '../common/collections';
 import { fingerprint } from '../common/hash';
 import { VERSION } from '../common/installation';
-import { decide } from '../gate/decide';
-import type { CaseResult, CaseTally, Evaluation } from '../gate/types';
+import { type Decided, decide } from '../gate/decide';
+import type { CaseTally } from '../gate/types';
 import type { Hashed } from '../review/records';
 import { rangeOf } from '../store/cases';
 import { readGateRecords } from '../store/records';
@@ -10,19 +10,19 @@ import { readEvaluationOn } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
 import { type EvidenceDigest, evidenceDigest } from './digest';
+import type { Gradings } from './gradings';
 import { type Tallied, tallyAgain } from './tallies';
 
 /** What the gate says of a run's evidence at one time, not yet sealed. */
-export interface Evaluated {
+export interface Evaluated extends Decided {
   at: string;
   revision: number;
   evidence: EvidenceDigest;
+  gradings: Gradings;
   /** Stands for the evidence other than reviews, and for the code that read it. */
   basis: string;
   /** With people's labels. */
   tallies: CaseTally[];
-  evaluation: Evaluation;
-  results: CaseResult[];
 }
 
 /** The labels on each case that has any, with the withdrawals that may end them. */
@@ -55,5 +55,5 @@ export async function evaluate(db: Db, run: StoredRun, tallied: Tallied, clock: 
   const others = records.filter(({ kind }) => kind !== 'review');
   const basis = fingerprint([VERSION, evidenceDigest(run.plan_hash, tallied.digests, others).digest]);
   const decided = decide({ plan: run.plan, tallies, records, at }, await readEvaluationOn(db, run, basis));
-  return { at, revision: tallied.revision, evidence, basis, tallies, ...decided };
+  return { at, revision: tallied.revision, evidence, gradings: tallied.digests.gradings, basis, tallies, ...decided };
 }

@@ -9,7 +9,7 @@ import type { Db, Store } from '../store/store';
 import { entryFor } from '../store/work';
 import type { Evaluated } from './evaluate';
 import { listingOf } from './listing';
-import { findingOf, type SealedDecision } from './sealed-decision';
+import { DECISION_FORMAT, type SealedDecision } from './sealed-decision';
 
 async function recordBlock(tx: Db, run: StoredRun, { at, blocking_cases: cases }: SealedDecision): Promise<void> {
   const recorded = new Set((await readRecords(tx, { run }, ['block'])).flatMap((block) => block.cases));
@@ -24,7 +24,7 @@ async function recordBlock(tx: Db, run: StoredRun, { at, blocking_cases: cases }
  * read and `previous` is still the head. `undefined`: it did not hold, and the run must decide again.
  */
 export function seal(store: Store, run: StoredRun, previous: string | null, evaluated: Evaluated) {
-  const { at, revision, evidence, tallies, evaluation, results } = evaluated;
+  const { at, revision, evidence, gradings, tallies, figures, results } = evaluated;
   const listing = encode(listingOf(tallies, results));
   return store.exclusive(async (tx): Promise<SealedDecision | undefined> => {
     const head = await lastDecision(tx, run);
@@ -35,8 +35,8 @@ export function seal(store: Store, run: StoredRun, previous: string | null, eval
     if (!unchanged) return undefined;
 
     const number = (head?.number ?? 0) + 1;
-    const header = { format: 1, run: run.id, number, previous, at, docket: VERSION } as const;
-    const sealed = { ...header, evidence, ...findingOf(evaluation) };
+    const header = { format: DECISION_FORMAT, run: run.id, number, previous, at, docket: VERSION } as const;
+    const sealed = { ...header, evidence, gradings, ...figures };
     await insertDecision(tx, run, sealed, revision);
     await saveResults(tx, run, number, evaluated);
     await savePage(tx, run, 'listing', 0, number, listing);

@@ -1,17 +1,12 @@
-import type { Evaluation, Reason } from '../gate/types';
+import type { DecisionFigures } from '../gate/decision-figures';
+import type { Reason, RuleResult } from '../gate/types';
+import { reasonMessage } from '../gate/wording';
 import type { EvidenceDigest } from './digest';
+import type { Gradings } from './gradings';
 
-/** The part of an evaluation that is sealed. The rest follows from the evidence, and can be worked out again. */
-export interface Finding
-  extends Pick<Evaluation, 'decision' | 'rules' | 'paired' | 'metrics' | 'samples' | 'cost_usd' | 'blocking_cases'> {
-  reasons: Omit<Reason, 'cases'>[];
-  /** How many answers people still owe. */
-  waiting: number;
-  changes_at: string | null;
-}
+export const DECISION_FORMAT = 2;
 
-export interface SealedDecision extends Finding {
-  format: 1;
+interface Header {
   run: string;
   /** From 1. */
   number: number;
@@ -24,9 +19,22 @@ export interface SealedDecision extends Finding {
   evidence: EvidenceDigest;
 }
 
-export function findingOf(evaluation: Evaluation): Finding {
-  const { decision, rules, paired, metrics, samples, cost_usd, blocking_cases, changes_at } = evaluation;
-  const reasons = evaluation.reasons.map(({ code, message }) => ({ code, message }));
-  const waiting = evaluation.waiting.length;
-  return { decision, reasons, waiting, changes_at, blocking_cases, rules, paired, metrics, samples, cost_usd };
+/** Format 1 holds sentences in place of the figures of its reasons and rules. */
+interface Format1 extends Header, Omit<DecisionFigures, 'reasons' | 'rules'> {
+  format: 1;
+  reasons: Omit<Reason, 'cases'>[];
+  rules: RuleResult[];
+}
+
+interface Format2 extends Header, DecisionFigures {
+  format: typeof DECISION_FORMAT;
+  gradings: Gradings;
+}
+
+export type SealedDecision = Format1 | Format2;
+
+/** A sealed decision's reasons, in words. */
+export function reasonsOf(sealed: SealedDecision): Omit<Reason, 'cases'>[] {
+  if (sealed.format === 1) return sealed.reasons;
+  return sealed.reasons.map((reason) => ({ code: reason.code, message: reasonMessage(reason, sealed.rules) }));
 }

@@ -1,4 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { groupBy } from '../common/collections';
+import { ROLES } from '../common/role';
 import { tallyCase } from '../gate/tally';
 import type { CaseTally, SampleFacts } from '../gate/types';
 import type { Hashed } from '../review/records';
@@ -7,15 +9,16 @@ import { encode } from '../store/encoding';
 import { readGradeHeads } from '../store/grades';
 import { readPage, savePage } from '../store/pages';
 import { readCounters, type StoredRun } from '../store/runs';
-import { lastBySlot, readSampleHeads } from '../store/samples';
+import { lastBySlot, readSampleHeads, slotOf } from '../store/samples';
 import type { Db } from '../store/store';
 import { RunningDigest, type WorkDigests } from './digest';
+import { addGradings, type Gradings } from './gradings';
 
 /** A run's samples and grades, folded into one compact row for each case, before any person's label. */
 export interface Tallied {
   revision: number;
   tallies: CaseTally[];
-  digests: WorkDigests;
+  digests: WorkDigests & { gradings: Gradings };
 }
 
 /** The cases of a range, each with the facts of its graded samples, and the rows that these came from. */
@@ -39,19 +42,34 @@ export async function tallyAgain(db: Db, run: StoredRun, range: Range, labels: H
   return cases.map(({ planned, samples }) => tallyCase(run.plan, planned, samples, labels));
 }
 
+function addPage(gradings: Gradings, { cases, rows }: Awaited<ReturnType<typeof readFacts>>): void {
+  const [samples, grades] = [groupBy(rows.samples, slotOf), groupBy(rows.grades, slotOf)];
+  for (const { position, planned } of cases.map((one) => one.planned)) {
+    for (const role of ROLES) {
+      for (let repeat = 0; repeat < planned[role]; repeat++) {
+        const slot = slotOf({ position, role, repeat });
+        const gradesOf = ({ round }: { round: number }) => grades.get(slot)?.filter((one) => one.round === round);
+        addGradings(gradings, samples.get(slot)?.map((sample) => gradesOf(sample)?.length ?? 0) ?? []);
+      }
+    }
+  }
+}
+
 async function tallyPages(db: Db, run: StoredRun, onPage: (tallies: CaseTally[], page: number) => unknown) {
   const running = { cases: new RunningDigest(), samples: new RunningDigest(), grades: new RunningDigest() };
+  const gradings: Gradings = [];
   let page = 0;
   for (const range of pagesOf(run)) {
     const { cases, rows } = await readFacts(db, run, range);
     for (const kind of ['cases', 'samples', 'grades'] as const) running[kind].add(rows[kind]);
+    addPage(gradings, { cases, rows });
     await onPage(
       cases.map(({ planned, samples }) => tallyCase(run.plan, planned, samples, [])),
       page++,
     );
     await nextTurn();
   }
-  return { cases: running.cases.end(), samples: running.samples.end(), grades: running.grades.end() };
+  return { cases: running.cases.end(), samples: running.samples.end(), grades: running.grades.end(), gradings };
 }
 
 /** Tallies the run as it is now, and writes nothing. */
@@ -62,10 +80,17 @@ export async function tallyInMemory(db: Db, run: StoredRun): Promise<Tallied> {
   return { revision, tallies, digests };
 }
 
+/** `undefined` when samples or grades have come since they were stored, or when a release without `gradings` stored them. */
+async function readDigests(db: Db, run: StoredRun, revision: number): Promise<Tallied['digests'] | undefined> {
+  const stored = await readPage(db, run, 'digests', 0);
+  const digests = stored?.revision === revision ? JSON.parse(stored.body) : undefined;
+  return digests?.gradings && digests;
+}
+
 /** Tallies the run into the store, unless no sample or grade has come since the last time. */
 export async function storeTallies(db: Db, run: StoredRun): Promise<void> {
   const { revision } = await readCounters(db, run);
-  if ((await readPage(db, run, 'digests', 0))?.revision === revision) return;
+  if (await readDigests(db, run, revision)) return;
   const save = (kind: 'tallies' | 'digests', page: number, value: unknown) =>
     db.transaction().execute((tx) => savePage(tx, run, kind, page, revision, encode(value)));
   await save('digests', 0, await tallyPages(db, run, (tallies, page) => save('tallies', page, tallies)));
@@ -91,8 +116,8 @@ function shareAlike(tallies: CaseTally[]): CaseTally[] {
 /** `undefined` when samples or grades have come since the tallies were stored. */
 export async function readTallies(db: Db, run: StoredRun): Promise<Tallied | undefined> {
   const { revision } = await readCounters(db, run);
-  const digests = await readPage(db, run, 'digests', 0);
-  if (digests?.revision !== revision) return undefined;
+  const digests = await readDigests(db, run, revision);
+  if (!digests) return undefined;
   const tallies: CaseTally[] = [];
   for (let page = 0; tallies.length < run.plan.dataset.cases; page++) {
     const stored = await readPage(db, run, 'tallies', page);
@@ -100,5 +125,5 @@ export async function readTallies(db: Db, run: StoredRun): Promise<Tallied | und
     tallies.push(...shareAlike(JSON.parse(stored.body)));
     await nextTurn();
   }
-  return { revision, tallies, digests: JSON.parse(digests.body) };
+  return { revision, tallies, digests };
 }

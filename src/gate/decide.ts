@@ -1,62 +1,91 @@
 import { canonicalJson } from '../common/json';
 import { assess } from './assess';
 import { readClock } from './clock';
+import { type DecisionFigures, withoutNotes } from './decision-figures';
 import { figuresOf, workOutFigures } from './figures';
 import { judgeResults } from './judges';
-import { about, assessmentReasons, cutShort, decisionOf, judgeNotices, ranked } from './reasons';
+import { about, assessmentGrounds, cutShort, decisionOf, type Grounds, judgeGrounds, ranked } from './reasons';
 import { calibrationBacklog, caseResults, countFailures } from './results';
-import type { CaseResult, Evaluation, GateInput, Reason } from './types';
+import type { CaseResult, Evaluation, GateInput } from './types';
 import { findWarnings } from './warnings';
+import { describeRule, reasonMessage } from './wording';
+
+export interface Decided {
+  /** What a seal covers. */
+  figures: DecisionFigures;
+  /** The same for readers, with all that follows from the evidence. */
+  evaluation: Evaluation;
+  results: CaseResult[];
+}
 
 /**
  * What the gate says of a run's evidence at one time. The same input gives the same result on any machine.
  * `earlier` is an evaluation of the same evidence but for reviews. It only saves working out the figures again.
  */
-export function decide(input: GateInput, earlier?: Evaluation): { evaluation: Evaluation; results: CaseResult[] } {
+export function decide(input: GateInput, earlier?: Evaluation): Decided {
   const { plan, records } = input;
   const assessment = assess(input);
   const { rows, waiting, waivers, quarantines } = assessment;
   const cut = cutShort(input, assessment);
+  const stop = cut && (cut.figures.code === 'cancelled' ? 'cancelled' : cut.figures.stop);
   const clock = readClock(input, assessment);
-  const reporting = { seed: plan.seed, stoppedEarly: cut?.reason === 'fail_fast' };
+  const reporting = { seed: plan.seed, stoppedEarly: stop === 'fail_fast' };
   const judges = judgeResults(assessment, records, reporting);
-
   const { require_calibration } = plan.suite.gate;
-  const uncalibrated = judgeNotices(judges, 'uncalibrated').map((message) => ({
-    code: 'uncalibrated' as const,
-    message,
-  }));
-  const reasons = ranked([
-    ...assessmentReasons(assessment),
-    ...(cut ? [{ code: cut.reason === 'cancelled' ? 'cancelled' : 'cut_short', message: cut.message } as const] : []),
-    ...judgeNotices(judges, 'failed').map((message): Reason => ({ code: 'calibration_failed', message })),
-    ...(require_calibration ? uncalibrated : []),
-    ...about('review_overdue', clock.overdue, (cases) => `Nobody dealt with ${cases} by ${clock.deadline}.`),
-  ]);
-  const blocking = reasons.filter((reason) => decisionOf(reason) === 'blocked').flatMap(({ cases = [] }) => cases);
+  const uncalibrated = judgeGrounds(judges, 'uncalibrated');
 
+  const grounds = ranked([
+    ...assessmentGrounds(assessment),
+    ...(cut ? [{ figures: cut.figures }] : []),
+    ...judgeGrounds(judges, 'failed'),
+    ...(require_calibration ? uncalibrated : []),
+    ...about(clock.overdue, (cases) => ({ code: 'review_overdue', cases, deadline: clock.deadline })),
+  ]);
+  const decision = decisionOf(grounds[0]);
+  const blocking = grounds.filter((one) => decisionOf(one) === 'blocked').flatMap(({ cases = [] }) => cases);
+  const blocking_cases = [...new Set(blocking)];
+  const rules = assessment.rules.map(({ result }) => (reporting.stoppedEarly ? { ...result, interval: null } : result));
   const results = caseResults(assessment);
   // A quarantine that lapses puts its errors back into the bounds.
   const stillHolds = earlier && canonicalJson(earlier.quarantines) === canonicalJson(quarantines);
-  const figures = stillHolds ? figuresOf(earlier) : workOutFigures(assessment, judges, reporting);
+  const reported = stillHolds ? figuresOf(earlier) : workOutFigures(assessment, judges, reporting);
+
+  const say = ({ figures }: Grounds) =>
+    reasonMessage(figures, rules) + (figures === cut?.figures && cut.said ? ` ${cut.said}` : '');
+  const judgeWarnings = uncalibrated.map((one) => ({ code: 'uncalibrated' as const, message: say(one) }));
   const evaluation: Evaluation = {
     format: 1,
     run: plan.run,
-    decision: decisionOf(reasons[0]),
+    decision,
     dataset: plan.dataset,
-    reasons,
-    warnings: [...findWarnings(input, assessment, figures, results), ...(require_calibration ? [] : uncalibrated)],
-    rules: assessment.rules.map(({ result }) => (reporting.stoppedEarly ? { ...result, interval: null } : result)),
+    reasons: grounds.map((one) => ({
+      code: one.figures.code,
+      message: say(one),
+      ...(one.cases && { cases: one.cases }),
+    })),
+    warnings: [...findWarnings(input, assessment, reported, results), ...(require_calibration ? [] : judgeWarnings)],
+    rules: rules.map(describeRule),
     waiting,
-    blocking_cases: [...new Set(blocking)],
-    cut_short: cut,
+    blocking_cases,
+    cut_short: cut && stop && { reason: stop, message: say(cut) },
     review_deadline: clock.deadline,
     changes_at: clock.changesAt,
-    ...figures,
+    ...reported,
     waivers,
     quarantines,
     failures: countFailures(results),
     calibration_backlog: calibrationBacklog(rows),
   };
-  return { evaluation, results };
+  const figures: DecisionFigures = {
+    decision,
+    reasons: grounds.map((one) => one.figures),
+    waiting: waiting.length,
+    changes_at: clock.changesAt,
+    blocking_cases,
+    rules,
+    ...withoutNotes(reported),
+    samples: reported.samples,
+    cost_usd: reported.cost_usd,
+  };
+  return { figures, evaluation, results };
 }

@@ -6,7 +6,7 @@ import type { Plan, PlannedCase } from '../suite/plan';
 import { assess } from './assess';
 import { type Evidence, readEvidence } from './evidence';
 import { gradedOf, isUnstable } from './marks';
-import { assessmentReasons, decisionOf, ranked } from './reasons';
+import { assessmentGrounds, decisionOf, ranked } from './reasons';
 import type { Row } from './rows';
 import { scopesOf } from './scopes';
 import { tallyCase } from './tally';
@@ -118,7 +118,7 @@ function resampled(plan: Plan, cases: SampledCase[], repeatsOf: (planned: Planne
 
   const runs = Array.from({ length: trials }, () => {
     const assessment = assess({ plan: against, tallies: dealers.map((deal) => deal()), records: [], at: ANY_TIME });
-    const [reason] = ranked(assessmentReasons(assessment));
+    const [reason] = ranked(assessmentGrounds(assessment));
     return { decision: decisionOf(reason), toRead: assessment.waiting.filter(({ kind }) => kind === 'reading').length };
   });
   const mean = (amount: (run: (typeof runs)[number]) => number | boolean) =>

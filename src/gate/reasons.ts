@@ -2,13 +2,13 @@ import { ROLES } from '../common/role';
 import { recordsOf } from '../review/records';
 import { sumOf } from '../stats/units';
 import type { Assessment } from './assess';
+import type { ReasonFigures, RuleFigures } from './decision-figures';
 import { AS_SEEN } from './gauge';
 import { exceeds, numberOf } from './limits';
 import { idsOf, isRejected, unfinishedIn } from './rows';
-import type { Decision, Evaluation, GateInput, JudgeResult, Notice, Reason, ReasonCode, RuleResult } from './types';
+import type { Decision, GateInput, JudgeResult, ReasonCode } from './types';
 import { valueIn } from './values';
 import { allGraders, errorRate } from './verdict-gauges';
-import { counted, figure, percent } from './words';
 
 /** In order of importance. */
 const DECIDES: Record<ReasonCode, Decision> = {
@@ -30,73 +30,63 @@ const DECIDES: Record<ReasonCode, Decision> = {
 
 const ORDER = Object.keys(DECIDES);
 
-const PASSED: Reason = { code: 'passed', message: 'No blocking rule fired, and nothing waits for a person.' };
-
-/** A notice about these cases, or none when there are none. */
-export function about<Code extends string>(
-  code: Code,
-  cases: string[],
-  say: (cases: string) => string,
-): Notice<Code>[] {
-  return cases.length > 0 ? [{ code, message: say(counted(cases.length, 'case')), cases }] : [];
+/** A reason, with the ids of the cases behind it. */
+export interface Grounds {
+  figures: ReasonFigures;
+  cases?: string[];
 }
 
-export function cutShort({ plan, records }: GateInput, { rows }: Assessment): Evaluation['cut_short'] {
+/** A reason about these cases, or none when there are none. */
+export function about(cases: string[], figures: (count: number) => ReasonFigures): Grounds[] {
+  return cases.length > 0 ? [{ figures: figures(cases.length), cases }] : [];
+}
+
+type Stopped = Extract<ReasonFigures, { code: 'cancelled' | 'cut_short' }>;
+
+/** Why the run lacks samples, if it does. `said` is what the work itself recorded when it stopped. */
+export function cutShort(
+  { plan, records }: GateInput,
+  { rows }: Assessment,
+): { figures: Stopped; said?: string } | null {
   const own = records.filter(({ run }) => run === plan.run);
   const [cancellation] = recordsOf(own, 'cancellation');
-  if (cancellation) {
-    return {
-      reason: 'cancelled',
-      message: `The run was cancelled${cancellation.by ? ` by ${cancellation.by.name}` : ''}.`,
-    };
-  }
+  if (cancellation) return { figures: { code: 'cancelled', by: cancellation.by?.name ?? null } };
   const unfinished = sumOf(rows, unfinishedIn);
   const absent = plan.dataset.cases - rows.length;
   if (unfinished === 0 && absent <= 0) return null;
   const halt = recordsOf(own, 'work_ended').at(-1)?.halt;
-  const left = unfinished > 0 ? counted(unfinished, 'sample') : counted(absent, 'case');
-  const message = `The run ${halt?.reason === 'fail_fast' ? 'stopped early' : 'was cut short'}, with ${left} unfinished.`;
-  return { reason: halt?.reason ?? 'unfinished', message: halt ? `${message} ${halt.message}` : message };
+  const left = unfinished > 0 ? ({ left: unfinished, of: 'sample' } as const) : ({ left: absent, of: 'case' } as const);
+  return { figures: { code: 'cut_short', stop: halt?.reason ?? 'unfinished', ...left }, said: halt?.message };
 }
 
-export function ruleNotices(rules: RuleResult[]): Notice<'rule_fired' | 'rule_undecided'>[] {
-  return rules.flatMap(({ status, statement, value, baseline, why, waits, cases }) => {
-    if (status !== 'fired' && (status !== 'undecided' || waits)) return [];
-    const from = baseline === null ? '' : `, from ${figure(baseline)}`;
-    const found = value === null ? '' : `: it is ${figure(value)}${from}`;
-    const message =
-      status === 'fired' ? `The rule "${statement}" fired${found}.` : `The rule "${statement}" is undecided: ${why}.`;
-    return [
-      { code: status === 'fired' ? 'rule_fired' : 'rule_undecided', message, ...(cases.length > 0 && { cases }) },
-    ];
+/** The rules of one level that fired, or that no person's verdict can settle. */
+export function ruleGrounds(rules: RuleFigures[], wanted: RuleFigures['level']): Grounds[] {
+  return rules.flatMap(({ level, status, waits, cases }, rule): Grounds[] => {
+    if (level !== wanted || (status !== 'fired' && (status !== 'undecided' || waits))) return [];
+    const code = status === 'fired' ? 'rule_fired' : 'rule_undecided';
+    return [{ figures: { code, rule }, ...(cases.length > 0 && { cases }) }];
   });
 }
 
-function errorReasons({ plan, rows }: Assessment): Reason[] {
+function errorGrounds({ plan, rows }: Assessment): Grounds[] {
   const limit = numberOf(plan.suite.gate.max_error_rate);
   const gauge = errorRate(allGraders, true);
-  const tooMany = ROLES.flatMap((role): Reason[] => {
+  const tooMany = ROLES.flatMap((role): Grounds[] => {
     const { value, n } = valueIn(gauge, rows, role, AS_SEEN);
     if (value === null || !exceeds(value, limit)) return [];
-    const errors = `${Math.round(value * n)} of the ${role}'s ${counted(n, 'sample')}`;
     const cases = idsOf(rows.filter((row) => gauge.part(row, role, AS_SEEN)?.sum));
-    return [{ code: 'error_rate', message: `${errors} errored, which is more than ${percent(limit)}.`, cases }];
+    return [{ figures: { code: 'error_rate', role, errored: Math.round(value * n), samples: n, limit }, cases }];
   });
   const critical = idsOf(rows.filter(({ critical, candidate }) => critical && candidate.withErrors > 0));
-  const reasons = [
-    ...tooMany,
-    ...about('critical_error', critical, (cases) => `The candidate has an error on ${cases} marked critical.`),
-  ];
+  const grounds = [...tooMany, ...about(critical, (cases) => ({ code: 'critical_error', cases }))];
   const nothing = rows.every(({ candidate: { all } }) => all.passed + all.failed + all.pending + all.unfinished === 0);
-  return nothing
-    ? [...reasons, { code: 'nothing_graded', message: 'No sample of the candidate was graded.' }]
-    : reasons;
+  return nothing ? [...grounds, { figures: { code: 'nothing_graded' } }] : grounds;
 }
 
 /** All that the rules, the errors and people hold against the run. */
-export function assessmentReasons(assessment: Assessment): Reason[] {
-  const { rules, rows, waiting } = assessment;
-  const blocking = rules.map(({ result }) => result).filter(({ level }) => level === 'block');
+export function assessmentGrounds(assessment: Assessment): Grounds[] {
+  const { rows, waiting } = assessment;
+  const rules = assessment.rules.map(({ result }) => result);
   const rejected = rows.filter(isRejected);
   const rejecters = new Set(
     rejected.flatMap(({ reviews }) => reviews.filter(({ answer }) => answer === 'reject').map(({ by }) => by.name)),
@@ -104,37 +94,31 @@ export function assessmentReasons(assessment: Assessment): Reason[] {
   const waitingFor = (kind: string) => [
     ...new Set(waiting.filter((item) => item.kind === kind).map((item) => item.case)),
   ];
-  const waitedOn = blocking.filter(({ waits }) => waits).flatMap(({ cases }) => cases);
+  const waitedOn = rules.filter(({ level, waits }) => level === 'block' && waits).flatMap(({ cases }) => cases);
   const pending = waitingFor('verdict');
   return [
-    ...ruleNotices(blocking),
-    ...about('rejected', idsOf(rejected), (cases) => `${[...rejecters].join(' and ')} rejected ${cases}.`),
-    ...errorReasons(assessment),
-    ...about(
-      'verdict_pending',
-      pending.length > 0 ? pending : waitedOn,
-      (cases) => `A person's verdict is pending on ${cases}.`,
-    ),
-    ...about('needs_reading', waitingFor('reading'), (cases) => `A named person must read ${cases}.`),
+    ...ruleGrounds(rules, 'block'),
+    ...about(idsOf(rejected), (cases) => ({ code: 'rejected', cases, by: [...rejecters] })),
+    ...errorGrounds(assessment),
+    ...about(pending.length > 0 ? pending : waitedOn, (cases) => ({ code: 'verdict_pending', cases })),
+    ...about(waitingFor('reading'), (cases) => ({ code: 'needs_reading', cases })),
   ];
 }
 
-export function judgeNotices(judges: Map<string, JudgeResult>, status: 'failed' | 'uncalibrated') {
-  const state = status === 'failed' ? 'failed its calibration' : 'is not calibrated against people';
+export function judgeGrounds(judges: Map<string, JudgeResult>, status: 'failed' | 'uncalibrated'): Grounds[] {
+  const code = status === 'failed' ? 'calibration_failed' : status;
   return [...judges]
     .filter(([, judge]) => judge.used && judge.status === status)
-    .map(([name, { served_models, calibrated_on }]) => {
-      const moved = calibrated_on
-        ? ` It was served by ${served_models.join(', ')}, and was calibrated on ${calibrated_on.join(', ')}.`
-        : '';
-      return `The judge of ${name} ${state}.${moved}`;
-    });
+    .map(([grader, { served_models: served, calibrated_on }]) => ({
+      figures: { code, grader, ...(calibrated_on && { served, calibrated_on }) },
+    }));
 }
 
-export const decisionOf = ({ code }: Reason): Decision => DECIDES[code];
+export const decisionOf = ({ figures }: Grounds): Decision => DECIDES[figures.code];
 
 /** Most important first, so the first one decides. */
-export function ranked(reasons: Reason[]): [Reason, ...Reason[]] {
-  const [first = PASSED, ...rest] = reasons.toSorted((a, b) => ORDER.indexOf(a.code) - ORDER.indexOf(b.code));
+export function ranked(grounds: Grounds[]): [Grounds, ...Grounds[]] {
+  const rank = ({ figures }: Grounds) => ORDER.indexOf(figures.code);
+  const [first = { figures: { code: 'passed' } }, ...rest] = grounds.toSorted((a, b) => rank(a) - rank(b));
   return [first, ...rest];
 }

@@ -1,19 +1,19 @@
 import { matchesWhere } from '../common/where';
+import type { RuleFigures } from './decision-figures';
 import type { Evidence } from './evidence';
 import { testOf } from './limits';
 import { HARD_METRICS } from './metrics';
 import { idsOf, type Row } from './rows';
 import { type RuleTest, ruleTest } from './rule-test';
 import type { RuleConfig } from './schema';
-import { describeScope, type Scope, scopesOf } from './scopes';
+import { type Scope, scopesOf } from './scopes';
 import type { RuleResult } from './types';
 import { type Finding, skipped, weigh } from './weigh';
-import { counted } from './words';
 
 export interface AppliedRule extends Finding {
   rule: RuleConfig;
   test: RuleTest;
-  result: RuleResult;
+  result: RuleFigures;
 }
 
 type Level = RuleResult['level'];
@@ -26,45 +26,41 @@ function find({ plan, rows: all }: Evidence, rule: RuleConfig, test: RuleTest, l
   const countsWhatWasSeen = HARD_METRICS.includes(rule.metric);
   const applies = (row: Row) => countsWhatWasSeen || gauge.applies(row, 'candidate');
 
-  if (test.compares && !plan.systems.baseline) return skipped('there is no baseline');
-  if (scope.rows.length === 0 && isPart) return skipped('no case of this run is in its scope');
+  if (test.compares && !plan.systems.baseline) return skipped('no_baseline');
+  if (scope.rows.length === 0 && isPart) return skipped('empty_scope');
   let rows = scope.rows.filter(applies);
   if (rows.length === 0) {
     const inOtherSlice = (row: Row) => applies(row) && matchesWhere(row.tally.fields, rule.where);
     const elsewhere = isPart || all.some(inOtherSlice);
-    const why = `${rule.metric} applies to no case in its scope`;
-    return elsewhere ? skipped(why) : { status: 'undecided', why };
+    return { status: elsewhere ? 'skipped' : 'undecided', why: 'not_applicable' };
   }
   if (rule.min_cases !== undefined && rows.length < rule.min_cases) {
-    const why = `its scope has ${counted(rows.length, 'case')}, fewer than ${rule.min_cases}, to be read instead`;
-    return { ...skipped(why), behind: rows, tooSmall: true };
+    const tooSmall = { cases: rows.length, min_cases: rule.min_cases };
+    return { ...skipped('too_few_cases'), behind: rows, tooSmall };
   }
   if (test.compares) {
-    if (rows.every((row) => !row.baseline)) return skipped('its cases are all new since the baseline');
+    if (rows.every((row) => !row.baseline)) return skipped('all_new');
     if (gauge.graded && rows.every((row) => !row.baseline || !isJudged(row, rule, test))) {
-      return skipped('the baseline has no verdicts in its scope');
+      return skipped('baseline_not_graded');
     }
   }
   if (gauge.graded) rows = rows.filter((row) => !row.waived);
-  if (rows.length === 0 && !countsWhatWasSeen && !rule.prove) return skipped('its cases are all waived');
+  if (rows.length === 0 && !countsWhatWasSeen && !rule.prove) return skipped('all_waived');
   return weigh(test, rule, level, rows);
 }
 
 const isJudged = (row: Row, { metric }: RuleConfig, { gauge }: RuleTest) =>
   HARD_METRICS.includes(metric) || gauge.applies(row, 'baseline');
 
-function describe(rule: RuleConfig, level: Level, scope: Scope, finding: Finding): RuleResult {
+function figuresOf(rule: RuleConfig, level: Level, scope: Scope, finding: Finding): RuleFigures {
   const { metric, where, grader, confidence } = rule;
   const { test, limit } = testOf(rule);
-  const { status, why = null, seen, behind = [], waits = false } = finding;
-  const claim = test === 'above' || test === 'below' ? `${test} ${limit}` : `${test} by more than ${limit}`;
-  const sure = confidence ? `, at confidence ${confidence}` : '';
+  const { status, why = null, seen, behind = [], waits = false, tooSmall } = finding;
   return {
     level,
     metric,
     status,
     cases: idsOf(behind),
-    statement: `${metric}${grader ? ` of ${grader}` : ''} ${claim}${describeScope(where, scope.per)}${sure}`,
     scope: {
       ...(where && { where }),
       ...(scope.per && { per: scope.per }),
@@ -79,6 +75,8 @@ function describe(rule: RuleConfig, level: Level, scope: Scope, finding: Finding
     interval: seen?.interval ?? null,
     why,
     waits,
+    ...(confidence && { confidence }),
+    ...(tooSmall && { too_few: tooSmall }),
   };
 }
 
@@ -89,7 +87,7 @@ export function applyRules(evidence: Evidence, level: Level): AppliedRule[] {
     const test = ruleTest(evidence, rule);
     return scopesOf(evidence, rule).map((scope) => {
       const finding = find(evidence, rule, test, level, scope);
-      return { ...finding, rule, test, result: describe(rule, level, scope, finding) };
+      return { ...finding, rule, test, result: figuresOf(rule, level, scope, finding) };
     });
   });
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../common/collections';
-import { fieldText, matchesWhere, type Where } from '../common/where';
+import { fieldText, matchesWhere } from '../common/where';
 import type { Evidence } from './evidence';
 import type { Row } from './rows';
 import type { RuleConfig } from './schema';
@@ -27,10 +27,4 @@ export function scopesOf({ plan, rows }: Evidence, { where, per }: RuleConfig): 
   const fields = per === 'slice_by' ? plan.suite.slice_by : [per].filter((field) => field !== undefined);
   if (fields.length === 0 || matching.length === 0) return [{ rows: matching }];
   return fields.flatMap((by) => slicesOf(matching, by));
-}
-
-export function describeScope(where: Where | undefined, per: Scope['per']): string {
-  const conditions = Object.entries(where ?? {}).map(([field, value]) => `${field} is ${[value].flat().join(' or ')}`);
-  const slice = per && (per.value === null ? ` in cases without ${per.by}` : ` in ${per.by} ${per.value}`);
-  return `${slice ?? ''}${conditions.length > 0 ? ` where ${conditions.join(' and ')}` : ''}`;
 }

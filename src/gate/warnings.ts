@@ -1,12 +1,27 @@
 import { ROLES } from '../common/role';
 import { recordsOf } from '../review/records';
 import type { Assessment } from './assess';
-import { about, ruleNotices } from './reasons';
+import { ruleGrounds } from './reasons';
 import { idsOf } from './rows';
 import type { CaseResult, Evaluation, GateInput, Warning } from './types';
+import { reasonMessage } from './wording';
 import { counted } from './words';
 
 type Totals = Pick<Evaluation, 'samples' | 'served_models' | 'graders'>;
+
+/** A warning about these cases, or none when there are none. */
+function about(code: Warning['code'], cases: string[], say: (cases: string) => string): Warning[] {
+  return cases.length > 0 ? [{ code, message: say(counted(cases.length, 'case')), cases }] : [];
+}
+
+function ruleWarnings({ rules }: Assessment): Warning[] {
+  const results = rules.map(({ result }) => result);
+  return ruleGrounds(results, 'warn').map(({ figures, ...behind }) => ({
+    code: figures.code === 'rule_fired' ? figures.code : 'rule_undecided',
+    message: reasonMessage(figures, results),
+    ...behind,
+  }));
+}
 
 function roleWarnings({ samples, served_models }: Totals): Warning[] {
   return ROLES.flatMap((role) => {
@@ -70,11 +85,11 @@ export function findWarnings(
   totals: Totals,
   results: CaseResult[],
 ): Warning[] {
-  const { plan, rules, rows } = assessment;
+  const { plan, rows } = assessment;
   const returned = results.filter((result) => result.returned).map(({ id }) => id);
   const unread = plan.suite.gate.review.includes('regressions') ? [] : idsOf(rows.filter((row) => row.blockedBefore));
   return [
-    ...ruleNotices(rules.map(({ result }) => result).filter(({ level }) => level === 'warn')),
+    ...ruleWarnings(assessment),
     ...about('returned', returned, (cases) => `A failure that an earlier release had fixed is back in ${cases}.`),
     ...about(
       'earlier_block',

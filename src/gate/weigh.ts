@@ -1,3 +1,4 @@
+import type { RuleFigures, RuleWhy } from './decision-figures';
 import { AS_SEEN, type Lean, opposite } from './gauge';
 import { hasErrors, type Row, unfinishedIn } from './rows';
 import type { Observation, RuleTest } from './rule-test';
@@ -6,13 +7,13 @@ import type { RuleResult } from './types';
 
 export interface Finding {
   status: RuleResult['status'];
-  why?: string;
+  why?: RuleWhy;
   seen?: Observation;
   behind?: Row[];
   /** `behind` are then the cases with pending verdicts. */
   waits?: true;
   /** The scope is below `min_cases`, so `behind` need reading. */
-  tooSmall?: true;
+  tooSmall?: RuleFigures['too_few'];
 }
 
 const UP: Lean = { errors: 1, pending: 1 };
@@ -20,12 +21,12 @@ const DOWN: Lean = { errors: -1, pending: -1 };
 const ERRORS_UP: Lean = { errors: 1, pending: -1 };
 const ERRORS_DOWN: Lean = { errors: -1, pending: 1 };
 
-export const skipped = (why: string): Finding => ({ status: 'skipped', why });
+export const skipped = (why: RuleWhy): Finding => ({ status: 'skipped', why });
 
-function whyUnclear({ value, baseline, interval }: Observation, { metric, rises, drops }: RuleConfig) {
-  if (value === null) return `${metric} is unknown`;
-  if ((rises ?? drops) !== undefined && baseline === null) return `the baseline's ${metric} is unknown`;
-  return interval ? 'the interval lies on both sides of the limit' : 'there is too little data for an interval';
+function whyUnclear({ value, baseline, interval }: Observation, { rises, drops }: RuleConfig): RuleWhy {
+  if (value === null) return 'value_unknown';
+  if ((rises ?? drops) !== undefined && baseline === null) return 'baseline_unknown';
+  return interval ? 'interval_spans_limit' : 'no_interval';
 }
 
 /** A rule fires if it fires at best, and holds if it holds at worst. */
@@ -48,16 +49,15 @@ export function weigh(test: RuleTest, rule: RuleConfig, level: RuleResult['level
 
   const peopleAtBest: Lean = { errors, pending: opposite(worst).pending };
   if (pending.length > 0 && (sideAt(peopleAtBest) === 'clear' || sideAt(opposite(peopleAtBest)) === 'past')) {
-    return { status: 'undecided', why: 'it waits for verdicts from people', seen, behind: pending, waits: true };
+    return { status: 'undecided', why: 'verdicts_pending', seen, behind: pending, waits: true };
   }
   if (errored.length > 0) {
     const retrying = errored.some((row) => hasErrors(row) || unfinishedIn(row) > 0);
-    const missing = retrying ? 'samples without a result' : `answers that do not state what ${rule.metric} counts`;
-    const why = nothingComplete ? 'no case has a complete result' : `${missing} could still tip it`;
+    const why = nothingComplete ? 'nothing_complete' : retrying ? 'samples_missing' : 'values_missing';
     return { status: 'undecided', why, seen, behind: errored };
   }
   if (nothingComplete && !rule.prove && rows.every((row) => row.quarantined && hasErrors(row))) {
-    return skipped('its cases have only quarantined errors');
+    return skipped('all_quarantined');
   }
   return { status: 'undecided', why: whyUnclear(seen, rule), seen };
 }

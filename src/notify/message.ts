@@ -1,5 +1,5 @@
 import type { FailureNotice } from '../../workflows/messages';
-import type { SealedDecision } from '../audit/sealed-decision';
+import { reasonsOf, type SealedDecision } from '../audit/sealed-decision';
 import { commandLine } from '../common/command-line';
 import { fingerprint } from '../common/hash';
 import { oneLine } from '../common/printable';
@@ -52,7 +52,9 @@ export function decisionMessage(plan: Plan, sealed: SealedDecision & { hash: str
     fixed: paired.fixed,
     regressed: paired.regressed,
     waiting,
-    reasons: sealed.reasons.slice(0, MOST_REASONS).map(({ code, message }) => ({ code, message: mask(message) })),
+    reasons: reasonsOf(sealed)
+      .slice(0, MOST_REASONS)
+      .map(({ code, message }) => ({ code, message: mask(message) })),
     blocking_cases: sealed.blocking_cases.slice(0, MOST_CASES).map(mask),
     url: linkTo(run),
   };

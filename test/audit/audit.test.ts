@@ -291,9 +291,25 @@ describe('verify', () => {
     const copy = rewritten(
       plain,
       () => undefined,
-      ({ decisions }) => Object.assign(decisions[0], { decision: 'pass' }),
+      ({ decisions }) => Object.assign(decisions[0], { docket: '0.0.1' }),
     );
     expect(await problemsOf(copy)).toEqual([saying('does not follow', { number: 2 })]);
+  });
+
+  it.each([
+    [0, { decision: 'pass' }, 'but the evidence gives "inconclusive"'],
+    [1, { decision: 'pass' }, 'but the evidence gives "awaiting_review"'],
+    [0, { gradings: [[8, [2, 1]]] }, 'other samples or grades'],
+    [1, { format: 1 }, 'older format'],
+  ])('fails when earlier decision %i is given %j, also with all hashes recomputed', async (place, change, words) => {
+    const copy = rewritten(plain, ({ decisions }) => Object.assign(decisions[place], change));
+    expect(await problemsOf(copy)).toContainEqual(saying(words, { number: place + 1 }));
+  });
+
+  it('seals codes and figures, and no sentence', () => {
+    const sealed = recordsIn(plain, 'decisions');
+    expect(sealed.map(({ reasons }) => reasons[0].code)).toEqual(['error_rate', 'needs_reading', 'passed']);
+    expect(JSON.stringify(sealed)).not.toContain(' ');
   });
 
   it('allows for the last digit of a figure', async () => {

@@ -15,7 +15,7 @@ test.each([
     { metric: 'pass_rate', below: 0.6 },
     'The rule "pass_rate below 0.6" is undecided: samples without a result could still tip it.',
   ],
-])('the seal says of %j under %j what happened', (cases, rule, message) => {
+])('the reason says of %j under %j what happened', (cases, rule, message) => {
   expect(messages(evaluate(cases, { gate: only(rule) }))).toEqual([message]);
 });
 

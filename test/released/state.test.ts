@@ -1,6 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { verifyExport } from '../../src/audit/verify/verify';
+import { copyOf, remakeManifest, rewritten } from '../audit/exports';
 import { project } from '../support/docket';
 import { publicSurface } from './surface';
 
@@ -27,6 +29,21 @@ describe.each(readdirSync(FOLDER))('what %s left', (version) => {
   test('its signed export verifies', async () => {
     const verified = await project().docket('audit', 'verify', path('export'), '--key', path('key.pub'));
     expect(verified).toMatchObject({ status: 0 });
+  });
+
+  test('its decisions verify whatever their sentences say, and not with another figure', async () => {
+    const unsigned = remakeManifest(copyOf(path('export')), { signer: null });
+    rmSync(join(unsigned, 'signature.json'));
+    const verify = (edit) => verifyExport(rewritten(unsigned, ({ decisions }) => edit(decisions[0])));
+    const reworded = await verify(({ reasons, rules }) => {
+      Object.assign(reasons[0], { message: 'Other words.' });
+      Object.assign(rules[0], { statement: 'other words' });
+    });
+    expect(reworded).toMatchObject({
+      problems: [],
+      notes: expect.not.arrayContaining([expect.stringContaining('again')]),
+    });
+    expect((await verify(({ paired }) => paired.regressed++)).problems).toMatchObject([{ number: 1 }]);
   });
 
   test('its commands, flags, routes, exports and suite keys are all still there', () => {

@@ -1,4 +1,4 @@
-import { ruleNotices } from '../../src/gate/reasons';
+import { ruleMessage } from '../../src/gate/wording';
 import { plainReason } from '../../src/web/words';
 
 test.each([
@@ -19,6 +19,6 @@ test.each([
     'The rule “Own_Metric above 1” is undecided: Own_Metric is unknown.',
   ],
 ])("a rule's notice has Docket's names in plain words, and a suite's as written: %#", (rule, words) => {
-  const [{ message }] = ruleNotices([{ status: 'undecided', value: null, baseline: null, cases: [], ...rule }]);
+  const message = ruleMessage({ status: 'undecided', value: null, baseline: null, ...rule });
   expect(plainReason(message)).toBe(words);
 });

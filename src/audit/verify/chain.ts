@@ -6,24 +6,26 @@ import type { SealedDecision } from '../sealed-decision';
 import { type Problems, unreadable } from './problems';
 import type { ExportReader, Read } from './reader';
 
-type Link = Read<Pick<SealedDecision, 'evidence'>>;
-
 export interface Chain {
+  /** Oldest first. */
+  decisions: Read<SealedDecision>[];
   last: Read<SealedDecision>;
   records: Hashed[];
 }
 
 /** Checks that the decisions follow each other, each on the same plan and on the records up to its time. */
 export async function checkChain(reader: ExportReader, plan: Read<Plan>, problems: Problems): Promise<Chain> {
-  const links: Link[] = [];
+  const decisions: Chain['decisions'] = [];
   let last: Chain['last'] | undefined;
   for await (const read of reader.all('decisions')) {
     const { value: sealed, place } = read;
-    const follows = sealed.number === links.length + 1 && sealed.previous === (last?.hash ?? null);
+    const follows = sealed.number === decisions.length + 1 && sealed.previous === (last?.hash ?? null);
     problems.expect(follows, place, 'This decision does not follow the one before it.');
     const ofPlan = sealed.run === plan.value.run && sealed.evidence.plan === plan.hash;
     problems.expect(ofPlan, place, `This decision was sealed on another plan than the one in ${fileOf('plan')}.`);
-    links.push({ ...read, text: '', value: { evidence: sealed.evidence } });
+    const isLater = sealed.format >= (last?.value.format ?? plan.value.format);
+    problems.expect(isLater, place, 'It has an older format than what came before it.');
+    decisions.push({ ...read, text: '', value: JSON.parse(read.text) });
     last = read;
   }
   if (!last) throw unreadable({ file: fileOf('decisions') }, 'It holds no decision.');
@@ -34,7 +36,7 @@ export async function checkChain(reader: ExportReader, plan: Read<Plan>, problem
     records.push({ ...value, hash });
   }
   let readBefore = 0;
-  for (const { value, place } of links) {
+  for (const { value, place } of decisions) {
     const { evidence } = value;
     const again = evidenceDigest(evidence.plan, evidence, records.slice(0, evidence.records.count));
     const sound = again.records.digest === evidence.records.digest && again.records.count === evidence.records.count;
@@ -45,5 +47,5 @@ export async function checkChain(reader: ExportReader, plan: Read<Plan>, problem
   }
   const unread = { file: fileOf('records'), line: readBefore + 1 };
   problems.expect(records.length <= readBefore, unread, 'No decision read this record.');
-  return { last, records };
+  return { decisions, last, records };
 }

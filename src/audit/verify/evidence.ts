@@ -1,28 +1,13 @@
 import { groupBy } from '../../common/collections';
-import { messageOf } from '../../common/errors';
-import { tallyCase } from '../../gate/tally';
-import type { CaseTally } from '../../gate/types';
 import { recordsOf } from '../../review/records';
-import { labelsByCase } from '../evaluate';
 import { fileOf, MANIFEST_FILE, type Manifest } from '../export-format';
 import { CaseCheck } from './cases';
 import { checkChain } from './chain';
-import { checkFinding } from './finding';
-import { type Problems, Unverifiable, unreadable } from './problems';
+import { openDecisionCheck } from './decisions';
+import { type Problems, Unverifiable, unreadable, within } from './problems';
 import type { ExportReader } from './reader';
 import { openSampleCheck } from './samples';
-import type { Place, Verification } from './types';
-
-/** A record can have the right outline and still hold what the graders or the gate cannot read. */
-async function within<T>(place: Place, what: string, check: () => T | Promise<T>): Promise<T> {
-  try {
-    return await check();
-  } catch (error) {
-    throw error instanceof Unverifiable
-      ? error
-      : unreadable(place, `${what} cannot be worked out: ${messageOf(error)}.`);
-  }
-}
+import type { Verification } from './types';
 
 async function expectEnd(reader: ExportReader, list: 'plan' | 'samples' | 'grades', message: string): Promise<void> {
   const left = await reader.peek(list);
@@ -39,17 +24,17 @@ export async function checkEvidence(
   if (!planRead) throw unreadable({ file: fileOf('plan') }, 'It holds no plan.');
   await expectEnd(reader, 'plan', 'An export has only one plan.');
   const plan = planRead.value;
-  const { last, records } = await checkChain(reader, planRead, problems);
+  const chain = await checkChain(reader, planRead, problems);
+  const { last, records } = chain;
 
-  const labels = labelsByCase(records);
+  const decisions = openDecisionCheck(plan, chain, problems);
   const cases = new CaseCheck(planRead, problems);
   const samples = await openSampleCheck(reader, plan, records, problems);
-  const tallies: CaseTally[] = [];
   for await (const read of reader.all('cases')) {
     const planned = read.value;
     await within(read.place, 'The outcome of this case', async () => {
       cases.add(read);
-      tallies.push(tallyCase(plan, planned, await samples.factsOf(planned), labels.get(planned.case.id) ?? []));
+      decisions.add(planned, await samples.ofCase(planned));
     });
   }
   await expectEnd(reader, 'samples', 'This sample belongs to no case, or is out of order.');
@@ -63,7 +48,7 @@ export async function checkEvidence(
     const message = `These are not the ${list} that decision ${number} sealed.${counts}`;
     problems.expect(found.digest === sealed.digest && !counts, { file: fileOf(list) }, message);
   }
-  await within(last.place, 'This decision', () => checkFinding(last, { plan, tallies, records }, problems));
+  notes.push(...(await decisions.end()));
   const statesTheSeal = manifest.run === run && manifest.decision === decision && manifest.seal === last.hash;
   problems.expect(statesTheSeal, { file: MANIFEST_FILE }, 'It does not state the last decision of the chain.');
   const index = fileOf('index');
@@ -76,7 +61,7 @@ export async function checkEvidence(
     notes.push(`The replies of ${replies.underived} reused samples could not be read from their raw responses.`);
   return {
     checked: {
-      cases: tallies.length,
+      cases: evidence.cases.count,
       samples: evidence.samples.count,
       grades: evidence.grades.count,
       records: records.length,

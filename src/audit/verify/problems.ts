@@ -1,3 +1,4 @@
+import { messageOf } from '../../common/errors';
 import type { AuditProblem, Place } from './types';
 
 const MOST_LISTED = 100;
@@ -23,5 +24,16 @@ export class Problems {
   /** Notes an inconsistency unless `holds`. */
   expect(holds: boolean, place: Place, otherwise: string): void {
     if (!holds) this.add('inconsistent', place, otherwise);
+  }
+}
+
+/** A record can have the right outline and still hold what the graders or the gate cannot read. */
+export async function within<T>(place: Place, what: string, check: () => T | Promise<T>): Promise<T> {
+  try {
+    return await check();
+  } catch (error) {
+    throw error instanceof Unverifiable
+      ? error
+      : unreadable(place, `${what} cannot be worked out: ${messageOf(error)}.`);
   }
 }

@@ -15,6 +15,16 @@ const sameSlot = (a: SampleKey, b: SampleKey) => a.case_id === b.case_id && a.ro
 const comesAfter = (a: SampleKey, b: SampleKey) =>
   a.role === b.role ? a.repeat > b.repeat : ROLES.indexOf(a.role) > ROLES.indexOf(b.role);
 
+const beginningOf = ({ spans }: Sample | Grade) => spans[0]?.start_ms ?? 0;
+
+/** One round of a sample, with each of its grades and the facts that the gate reads of it. */
+export interface CheckedSample extends Pick<SampleKey, 'role' | 'repeat'> {
+  hash: string;
+  /** When its first span began; 0 without one. */
+  began_ms: number;
+  grades: { hash: string; began_ms: number; facts: SampleFacts }[];
+}
+
 /** Checks a case's samples with their grades, and works out again the facts that the gate reads. */
 export async function openSampleCheck(reader: ExportReader, plan: Plan, records: Hashed[], problems: Problems) {
   const verdicts = await openVerdictCheck(plan, problems);
@@ -53,11 +63,12 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
     else problems.add('inconsistent', place, 'The reply that was graded is not what the raw response says.');
   }
 
-  async function lastGrade({ value: sample, hash }: Read<Sample>): Promise<Read<Grade> | undefined> {
+  async function gradesOf({ value: sample, hash }: Read<Sample>): Promise<Read<Grade>[]> {
     const isOwn = (grade: Grade) => sameSlot(grade, sample) && grade.round === sample.round;
-    let last: Read<Grade> | undefined;
+    const grades: Read<Grade>[] = [];
     for (let read = await reader.take('grades', isOwn); read; read = await reader.take('grades', isOwn)) {
       const { value: grade, place } = read;
+      const last = grades.at(-1);
       problems.expect(
         grade.run === plan.run && grade.sample === hash,
         place,
@@ -66,28 +77,39 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
       problems.expect(grade.grading === (last ? last.value.grading + 1 : 0), place, 'An earlier grading is missing.');
       const isFair = !last || onlyErrorsWereRegraded(last.value.verdicts, grade.verdicts);
       problems.expect(isFair, place, 'It replaces verdicts that were not errors.');
-      last = read;
+      grades.push(read);
     }
-    return last;
+    return grades;
   }
 
-  async function factsOf(planned: PlannedCase): Promise<SampleFacts[]> {
+  async function ofCase(planned: PlannedCase): Promise<CheckedSample[]> {
     const isOwn = (sample: Sample) => sample.case_id === planned.case.id;
-    const facts: SampleFacts[] = [];
+    const checked: CheckedSample[] = [];
     let before: Sample | undefined;
     for (let read = await reader.take('samples', isOwn); read; read = await reader.take('samples', isOwn)) {
       const sample = read.value;
       checkKey(planned, read, before);
       checkReply(read);
       before = sample;
-      const grade = await lastGrade(read);
-      if (!grade) continue;
-      await verdicts.ofSample(planned, sample, grade.value.verdicts, grade.place);
-      const next = await reader.peek('samples');
-      if (!next || !sameSlot(next.value, sample)) facts.push(sampleFacts(plan, planned, sample, grade.value.verdicts));
+      const given = await gradesOf(read);
+      // It repeats each verdict of the grades before it, but for their errors.
+      const last = given.at(-1);
+      if (last) await verdicts.ofSample(planned, sample, last.value.verdicts, last.place);
+      const grades = given.map(({ value, hash }) => ({
+        hash,
+        began_ms: beginningOf(value),
+        facts: sampleFacts(plan, planned, sample, value.verdicts),
+      }));
+      checked.push({
+        role: sample.role,
+        repeat: sample.repeat,
+        hash: read.hash,
+        began_ms: beginningOf(sample),
+        grades,
+      });
     }
-    return facts;
+    return checked;
   }
 
-  return { factsOf, verdicts, replies };
+  return { ofCase, verdicts, replies };
 }

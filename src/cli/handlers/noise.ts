@@ -4,7 +4,7 @@ import { commandLine } from '../../common/command-line';
 import { oneLine } from '../../common/printable';
 import { count, percent, plural } from '../../common/words';
 import { testOf } from '../../gate/limits';
-import { describeScope } from '../../gate/scopes';
+import { describeScope } from '../../gate/wording';
 import { inPoints } from '../../report/figures';
 import { resumeFlags } from '../../report/model';
 import { columns, hanging, type Screen } from '../../report/terminal';

@@ -1,8 +1,7 @@
 import { VERSION } from '../../common/installation';
 import { stringifyJson } from '../../common/json';
-import { decide } from '../../gate/decide';
-import type { GateInput } from '../../gate/types';
-import { findingOf, type SealedDecision } from '../sealed-decision';
+import { type DecisionFigures, withoutNotes } from '../../gate/decision-figures';
+import type { SealedDecision } from '../sealed-decision';
 import type { Problems } from './problems';
 import type { Read } from './reader';
 
@@ -28,17 +27,29 @@ function firstDifference(a: unknown, b: unknown, path: string): [path: string, a
 
 const shown = (value: unknown) => (isTree(value) ? 'something else' : (JSON.stringify(value) ?? 'nothing'));
 
-/** Decides again, at the sealed time, and compares all that was sealed. */
-export function checkFinding(
-  { text, place }: Read<SealedDecision>,
-  input: Omit<GateInput, 'at'>,
+/** What format 1 has in common with today's figures: all but its sentences, and the figures that stand for them. */
+function withoutWords(decision: DecisionFigures | SealedDecision) {
+  const { waiting, changes_at, blocking_cases, samples, cost_usd } = decision;
+  const worded = { statement: undefined, why: undefined, confidence: undefined, too_few: undefined };
+  return {
+    decision: decision.decision,
+    reasons: decision.reasons.map(({ code }) => ({ code })),
+    rules: decision.rules.map((rule) => ({ ...rule, ...worded })),
+    ...withoutNotes(decision),
+    ...{ waiting, changes_at, blocking_cases, samples, cost_usd },
+  };
+}
+
+/** Compares all that a decision sealed with what the gate says when it decides again. */
+export function checkFigures(
+  { value, place }: Read<SealedDecision>,
+  figures: DecisionFigures,
   problems: Problems,
 ): void {
-  const sealed = JSON.parse(text);
-  const again = JSON.parse(stringifyJson(findingOf(decide({ ...input, at: sealed.at }).evaluation)));
-  const versions =
-    sealed.docket === VERSION ? '' : ` It was sealed by Docket ${sealed.docket}, and this is ${VERSION}.`;
-  for (const part of Object.keys(again)) {
+  const now: DecisionFigures = JSON.parse(stringifyJson(figures));
+  const [sealed, again] = value.format === 1 ? [withoutWords(value), withoutWords(now)] : [value, now];
+  const versions = value.docket === VERSION ? '' : ` It was sealed by Docket ${value.docket}, and this is ${VERSION}.`;
+  for (const part of Object.keys(again) as (keyof typeof again)[]) {
     const difference = firstDifference(sealed[part], again[part], part);
     if (!difference) continue;
     const [path, was, is] = difference;

@@ -1,0 +1,65 @@
+import { groupBy } from '../../common/collections';
+import { ROLES } from '../../common/role';
+import { tallyCase } from '../../gate/tally';
+import type { CaseTally, SampleFacts } from '../../gate/types';
+import type { Hashed } from '../../review/records';
+import type { Plan, PlannedCase } from '../../suite/plan';
+import { RunningDigest } from '../digest';
+import { labelsByCase } from '../evaluate';
+import { eachGrading, type Gradings } from '../gradings';
+import type { CheckedSample } from './samples';
+
+/** Of a planned sample's stored rounds, how many grades of each a decision read. It is asked in the export's order. */
+export type PartRead = (rounds: CheckedSample[]) => number[];
+
+export function asSealed(gradings: Gradings): PartRead {
+  const each = eachGrading(gradings);
+  return () => each.next().value ?? [];
+}
+
+/** Format 1 does not say what it read. Its digests tell whether it was all that had begun by its time. */
+export function begunBy(time_ms: number): PartRead {
+  const begun = ({ began_ms }: { began_ms: number }) => began_ms <= time_ms;
+  return (rounds) => rounds.filter(begun).map(({ grades }) => grades.filter(begun).length);
+}
+
+/** The samples and grades that one decision read, gathered a case at a time. */
+export class SealedWork {
+  readonly digests = { samples: new RunningDigest(), grades: new RunningDigest() };
+  private readonly tallies: CaseTally[] = [];
+  /** Only the cases that people labelled are kept whole, as their tallies differ between decisions. */
+  private readonly labelled = new Map<string, { planned: PlannedCase; facts: SampleFacts[] }>();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly partRead: PartRead,
+  ) {}
+
+  add(planned: PlannedCase, samples: CheckedSample[], hasLabels: boolean): void {
+    const stored = groupBy(samples, ({ role, repeat }) => `${role}/${repeat}`);
+    const facts: SampleFacts[] = [];
+    for (const role of ROLES) {
+      for (let repeat = 0; repeat < planned.planned[role]; repeat++) {
+        const all = stored.get(`${role}/${repeat}`) ?? [];
+        const byRound = this.partRead(all);
+        const rounds = all.slice(0, byRound.length);
+        const grades = rounds.map((sample, round) => sample.grades.slice(0, byRound[round]));
+        this.digests.samples.add(rounds);
+        this.digests.grades.add(grades.flat());
+        const counted = grades.at(-1)?.at(-1);
+        if (counted) facts.push(counted.facts);
+      }
+    }
+    this.tallies.push(tallyCase(this.plan, planned, facts, []));
+    if (hasLabels) this.labelled.set(planned.case.id, { planned, facts });
+  }
+
+  /** With the labels among these records. */
+  talliesWith(records: Hashed[]): CaseTally[] {
+    const labels = labelsByCase(records);
+    return this.tallies.map((tally) => {
+      const [whole, own] = [this.labelled.get(tally.id), labels.get(tally.id)];
+      return whole && own ? tallyCase(this.plan, whole.planned, whole.facts, own) : tally;
+    });
+  }
+}

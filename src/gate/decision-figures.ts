@@ -1,0 +1,71 @@
+import type { Role } from '../common/role';
+import type { Halt } from '../review/records';
+import type { Evaluation, RuleResult } from './types';
+
+// A decision as codes and figures. It is what a seal covers, so it holds no sentence: see wording.ts for those.
+
+/** Why a rule is undecided or skipped. */
+export type RuleWhy =
+  | 'no_baseline'
+  | 'same_system'
+  | 'empty_scope'
+  | 'not_applicable'
+  | 'too_few_cases'
+  | 'all_new'
+  | 'baseline_not_graded'
+  | 'all_waived'
+  | 'all_quarantined'
+  | 'verdicts_pending'
+  | 'nothing_complete'
+  | 'samples_missing'
+  | 'values_missing'
+  | 'value_unknown'
+  | 'baseline_unknown'
+  | 'interval_spans_limit'
+  | 'no_interval';
+
+export interface RuleFigures extends Omit<RuleResult, 'statement' | 'why'> {
+  why: RuleWhy | null;
+  confidence?: number;
+  /** With `too_few_cases`. */
+  too_few?: { cases: number; min_cases: number };
+}
+
+export type StopReason = Halt['reason'] | 'unfinished';
+
+/** `cases` are counts. */
+export type ReasonFigures =
+  /** `rule` is a place in the decision's rules. */
+  | { code: 'rule_fired' | 'rule_undecided'; rule: number }
+  | { code: 'rejected'; cases: number; by: string[] }
+  | { code: 'cancelled'; by: string | null }
+  | { code: 'cut_short'; stop: StopReason; left: number; of: 'sample' | 'case' }
+  | { code: 'error_rate'; role: Role; errored: number; samples: number; limit: number }
+  | { code: 'calibration_failed' | 'uncalibrated'; grader: string; served?: string[]; calibrated_on?: string[] }
+  | { code: 'review_overdue'; cases: number; deadline: string | null }
+  | { code: 'critical_error' | 'verdict_pending' | 'needs_reading'; cases: number }
+  | { code: 'nothing_graded' | 'passed' };
+
+export interface DecisionFigures
+  extends Pick<Evaluation, 'decision' | 'paired' | 'metrics' | 'samples' | 'cost_usd' | 'blocking_cases'> {
+  reasons: ReasonFigures[];
+  rules: RuleFigures[];
+  /** How many answers people still owe. */
+  waiting: number;
+  changes_at: string | null;
+}
+
+const withoutNote = <Noted extends { note?: string }>({ note: _, ...figures }: Noted) => figures;
+
+/** The paired test and the metrics, without their notes for readers. */
+export function withoutNotes({ paired, metrics }: Pick<Evaluation, 'paired' | 'metrics'>) {
+  const bare = Object.entries(metrics).map(([name, { baseline, candidate, difference }]) => [
+    name,
+    {
+      baseline: baseline && withoutNote(baseline),
+      candidate: withoutNote(candidate),
+      ...(difference && { difference: withoutNote(difference) }),
+    },
+  ]);
+  return { paired: withoutNote(paired), metrics: Object.fromEntries(bare) as Evaluation['metrics'] };
+}

@@ -1,0 +1,92 @@
+import type { Where } from '../common/where';
+import type { ReasonFigures, RuleFigures, RuleWhy } from './decision-figures';
+import type { RuleResult } from './types';
+import { counted, figure, percent } from './words';
+
+// The sentences for a decision's codes and figures. No seal covers them, so they can change with any version.
+
+export function describeScope(where: Where | undefined, per: RuleResult['scope']['per']): string {
+  const conditions = Object.entries(where ?? {}).map(([field, value]) => `${field} is ${[value].flat().join(' or ')}`);
+  const slice = per && (per.value === null ? ` in cases without ${per.by}` : ` in ${per.by} ${per.value}`);
+  return `${slice ?? ''}${conditions.length > 0 ? ` where ${conditions.join(' and ')}` : ''}`;
+}
+
+function whyOf({ why, metric, too_few }: RuleFigures): string | null {
+  const words: Record<RuleWhy, string> = {
+    no_baseline: 'there is no baseline',
+    same_system: 'the baseline is the same system as the candidate',
+    empty_scope: 'no case of this run is in its scope',
+    not_applicable: `${metric} applies to no case in its scope`,
+    too_few_cases: `its scope has ${counted(too_few?.cases ?? 0, 'case')}, fewer than ${too_few?.min_cases}, to be read instead`,
+    all_new: 'its cases are all new since the baseline',
+    baseline_not_graded: 'the baseline has no verdicts in its scope',
+    all_waived: 'its cases are all waived',
+    all_quarantined: 'its cases have only quarantined errors',
+    verdicts_pending: 'it waits for verdicts from people',
+    nothing_complete: 'no case has a complete result',
+    samples_missing: 'samples without a result could still tip it',
+    values_missing: `answers that do not state what ${metric} counts could still tip it`,
+    value_unknown: `${metric} is unknown`,
+    baseline_unknown: `the baseline's ${metric} is unknown`,
+    interval_spans_limit: 'the interval lies on both sides of the limit',
+    no_interval: 'there is too little data for an interval',
+  };
+  return why && words[why];
+}
+
+export function describeRule(rule: RuleFigures): RuleResult {
+  const { confidence, too_few: _, ...figures } = rule;
+  const { metric, test, limit, scope } = rule;
+  const claim = test === 'above' || test === 'below' ? `${test} ${limit}` : `${test} by more than ${limit}`;
+  const sure = confidence ? `, at confidence ${confidence}` : '';
+  const subject = scope.grader ? `${metric} of ${scope.grader}` : metric;
+  return {
+    ...figures,
+    statement: `${subject} ${claim}${describeScope(scope.where, scope.per)}${sure}`,
+    why: whyOf(rule),
+  };
+}
+
+/** Of a rule that fired or is undecided. */
+export function ruleMessage({ status, statement, value, baseline, why }: RuleResult): string {
+  if (status !== 'fired') return `The rule "${statement}" is undecided: ${why}.`;
+  const from = baseline === null ? '' : `, from ${figure(baseline)}`;
+  return `The rule "${statement}" fired${value === null ? '' : `: it is ${figure(value)}${from}`}.`;
+}
+
+export function reasonMessage(reason: ReasonFigures, rules: RuleFigures[]): string {
+  const cases = 'cases' in reason ? counted(reason.cases, 'case') : '';
+  switch (reason.code) {
+    case 'rule_fired':
+    case 'rule_undecided':
+      return ruleMessage(describeRule(rules[reason.rule] as RuleFigures));
+    case 'rejected':
+      return `${reason.by.join(' and ')} rejected ${cases}.`;
+    case 'cancelled':
+      return `The run was cancelled${reason.by === null ? '' : ` by ${reason.by}`}.`;
+    case 'cut_short':
+      return `The run ${reason.stop === 'fail_fast' ? 'stopped early' : 'was cut short'}, with ${counted(reason.left, reason.of)} unfinished.`;
+    case 'error_rate':
+      return `${reason.errored} of the ${reason.role}'s ${counted(reason.samples, 'sample')} errored, which is more than ${percent(reason.limit)}.`;
+    case 'critical_error':
+      return `The candidate has an error on ${cases} marked critical.`;
+    case 'nothing_graded':
+      return 'No sample of the candidate was graded.';
+    case 'calibration_failed':
+    case 'uncalibrated': {
+      const { code, grader, served = [], calibrated_on } = reason;
+      const state = code === 'uncalibrated' ? 'is not calibrated against people' : 'failed its calibration';
+      const moved =
+        calibrated_on && ` It was served by ${served.join(', ')}, and was calibrated on ${calibrated_on.join(', ')}.`;
+      return `The judge of ${grader} ${state}.${moved ?? ''}`;
+    }
+    case 'review_overdue':
+      return `Nobody dealt with ${cases} by ${reason.deadline}.`;
+    case 'verdict_pending':
+      return `A person's verdict is pending on ${cases}.`;
+    case 'needs_reading':
+      return `A named person must read ${cases}.`;
+    case 'passed':
+      return 'No blocking rule fired, and nothing waits for a person.';
+  }
+}
