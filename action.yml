@@ -62,6 +62,15 @@ outputs:
 runs:
   using: composite
   steps:
+    # A shallow clone lacks it. Whether the run can do without is for Docket to say.
+    - name: Fetch the base commit
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BASE: ${{ github.event.pull_request.base.sha }}
+      run: |
+        [ -z "$BASE" ] || git cat-file -e "$BASE" || git fetch --quiet --no-tags --depth=1 origin "$BASE" || true
+
     # This commit's own state if the job ran before, and otherwise the default branch's, which holds the release.
     - name: Restore the state folder
       id: state

@@ -28,6 +28,9 @@ docket:
     unprotect: true
   before_script:
     - npm ci
+    # A shallow clone lacks the base commit. Whether the run can do without is for Docket to say.
+    - BASE="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
+    - '[ -z "$BASE" ] || git cat-file -e "$BASE" || git fetch --quiet --no-tags --depth=1 origin "$BASE" || true'
   script:
     - '"$DOCKET" ci "--tier=$DOCKET_TIER" $DOCKET_PURPOSE $DOCKET_FLAGS -- "$DOCKET_SUITE"'
   # Nothing outlives the job, so webhooks get one more try. Temporal's own files are of no use to another.

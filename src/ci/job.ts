@@ -17,7 +17,8 @@ const GITHUB = z.object({
   GITHUB_RUN_ID: z.string(),
 });
 
-const PULL_REQUEST = z.object({ pull_request: z.object({ number, head: z.object({ sha: commit }) }) });
+const branch = z.object({ sha: commit });
+const PULL_REQUEST = z.object({ pull_request: z.object({ number, head: branch, base: branch.optional() }) });
 
 const GITLAB = z.object({
   CI_PROJECT_ID: number,
@@ -26,8 +27,10 @@ const GITLAB = z.object({
   CI_JOB_URL: z.string(),
   CI_MERGE_REQUEST_IID: blankOr(number),
   CI_MERGE_REQUEST_PROJECT_ID: blankOr(number),
-  /** Set only in a pipeline of the merged result. */
+  CI_MERGE_REQUEST_DIFF_BASE_SHA: blankOr(commit),
+  /** These two are set only in a pipeline of the merged result. */
   CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: blankOr(commit),
+  CI_MERGE_REQUEST_TARGET_BRANCH_SHA: blankOr(commit),
 });
 
 function read<Shape extends z.ZodType>(shape: Shape, value: unknown): z.output<Shape> {
@@ -57,6 +60,7 @@ function githubJob(): Job {
     commit: request?.head.sha ?? env.GITHUB_SHA,
     job_commit: env.GITHUB_SHA,
     pull_request: request?.number ?? null,
+    base_commit: request?.base?.sha ?? null,
     job_url: `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}/actions/runs/${env.GITHUB_RUN_ID}`,
   };
 }
@@ -72,6 +76,7 @@ function gitlabJob(): Job {
     commit: env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA ?? env.CI_COMMIT_SHA,
     job_commit: env.CI_COMMIT_SHA,
     pull_request: (own && env.CI_MERGE_REQUEST_IID) || null,
+    base_commit: env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA ?? env.CI_MERGE_REQUEST_DIFF_BASE_SHA ?? null,
     job_url: env.CI_JOB_URL,
     pipeline: env.CI_PIPELINE_ID,
   };

@@ -10,6 +10,8 @@ export interface Job {
   /** The commit that the job was started for: of a pull request, often a trial merge. */
   job_commit: string;
   pull_request: number | null;
+  /** The commit of the branch that a pull request is to be merged into. A plan of format 1 does not have it. */
+  base_commit: string | null;
   job_url: string;
   /** GitLab shows a status as a job of a pipeline. */
   pipeline?: number;
