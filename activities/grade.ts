@@ -1,6 +1,9 @@
 import type { Span } from '@opentelemetry/api';
+import { reveal, unknownSecrets } from '../src/common/revealed-secrets';
 import { sampleFacts } from '../src/gate/facts';
+import { gradersDue } from '../src/graders/judging';
 import { counterpartOf, needsHelp } from '../src/graders/needs';
+import { safeguarded } from '../src/graders/safeguards';
 import type { Verdict } from '../src/graders/types';
 import { pagesOf, readCases } from '../src/store/cases';
 import { findGrade, type GradeHead, type GradeRow, gradeRow, readGradeHeads, saveGrades } from '../src/store/grades';
@@ -64,17 +67,30 @@ async function* dueGrades(shift: Shift): AsyncGenerator<Due> {
 
 async function ask(
   shift: Shift,
-  { planned, head }: Due,
+  { planned, head, sample }: Due,
   answer: Answered,
   graders: string[],
   parent: Span,
 ): Promise<Verdict[]> {
   const { db, run, batch, workbench, signal } = shift;
+  const inReply = sample.secrets?.map(({ name }) => name) ?? [];
+  const [lacking] = unknownSecrets([...inReply, ...(planned.secrets ?? [])]);
+  if (lacking) {
+    const reason = `The reply or the case holds the value of ${lacking}, which is not stored. Set it, and grade again.`;
+    const due = gradersDue(run.plan.suite, { case: planned.case, graders, role: head.role }, run.plan.seed);
+    return due.map((grader): Verdict => ({ grader, verdict: 'error', by: 'program', reason }));
+  }
   const prepared = await fixturesOf(workbench, planned, parent);
   const repeat = counterpartRepeat(shift, planned, head);
   const other = repeat === undefined ? undefined : await findSample(db, run, head.position, 'baseline', repeat);
   const grading = await workbench.grading(batch);
-  const subject = { case: planned.case, role: head.role, answer, signal, parent };
+  const subject = {
+    case: reveal(planned.case, planned.secrets),
+    role: head.role,
+    answer: reveal(answer, inReply),
+    signal,
+    parent,
+  };
   const counterpart = other?.status === 'answered' ? other : undefined;
   if (!('error' in prepared)) return grading.grade({ graders, counterpart, fixtures: prepared.fixtures, ...subject });
 
@@ -110,7 +126,7 @@ async function gradeOne(shift: Shift, due: Due): Promise<GradeRow | undefined> {
       message: `The provider of the judge ${halting.grader} refuses its key, quota or model.`,
     });
 
-  const verdicts = [...kept, ...asked];
+  const verdicts = safeguarded(run.plan, planned, sample, [...kept, ...asked]);
   const { case_id, role, repeat, round } = sample;
   const grading = last ? last.grading + 1 : 0;
   return gradeRow(run, {

@@ -1,4 +1,6 @@
+import { isKey, reveal, unknownSecrets } from '../src/common/revealed-secrets';
 import { ROLES, type Role } from '../src/common/role';
+import { secretsIn } from '../src/common/secrets';
 import { pagesOf, readCases } from '../src/store/cases';
 import { getRun } from '../src/store/runs';
 import {
@@ -46,20 +48,51 @@ async function* dueSamples(shift: Shift): AsyncGenerator<Due> {
   }
 }
 
+/** A secret that the case holds is one that the system was given, or is expected to say. */
+function secretsOf(response: Response, given: string[]): Pick<Sample, 'secrets'> {
+  const names = response.status === 'answered' ? secretsIn(response.turns ?? [response.reply]) : [];
+  const secrets = names.map((name) => ({ name, leaked: isKey(name) && !given.includes(name) }));
+  return secrets.length > 0 ? { secrets } : {};
+}
+
 async function call({ run, batch, workbench, signal }: Shift, { planned, key }: Due): Promise<Sample> {
   const { case_id, role, repeat, round } = key;
   const system = await workbench.system(role, batch);
   const attributes = { 'docket.run': run.id, 'docket.case': case_id, 'docket.role': role, 'docket.repeat': repeat };
   const { result, trace_id, spans } = await recordTrace('sample', { attributes, link: runSpan(run) }, async (span) => {
-    const prepared = await fixturesOf(workbench, planned, span);
+    const [lacking] = unknownSecrets(planned.secrets ?? []);
+    const prepared = lacking
+      ? {
+          error: {
+            kind: 'fixture',
+            message: `The case holds the value of ${lacking}, which is not set here.`,
+          } as const,
+        }
+      : await fixturesOf(workbench, planned, span);
     const response: Response =
       'error' in prepared
         ? { status: 'errored', error: prepared.error, attempts: [], usage: null, cost_usd: 0 }
-        : await system.sample({ case: planned.case, repeat, fixtures: prepared.fixtures, signal, parent: span });
+        : await system.sample({
+            case: reveal(planned.case, planned.secrets),
+            repeat,
+            fixtures: prepared.fixtures,
+            signal,
+            parent: span,
+          });
     if (response.status === 'errored') markFailed(span, response.error);
     return response;
   });
-  return { run: run.id, case_id, role, repeat, round, ...result, trace_id, spans };
+  return {
+    run: run.id,
+    case_id,
+    role,
+    repeat,
+    round,
+    ...result,
+    ...secretsOf(result, planned.secrets ?? []),
+    trace_id,
+    spans,
+  };
 }
 
 /** Gives a function that copies a stored run's samples into this one, or nothing when the role is to be called. */

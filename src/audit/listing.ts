@@ -22,7 +22,15 @@ const brief = (tally: RoleTally | undefined) => (tally ? { marks: tally.marks, e
 /** All else in a `CaseKind` follows from these. */
 function keyOf({ baseline, candidate }: CaseTally, result: CaseResult): string {
   const { critical, slices, split, stage, returned, waived, quarantined, review, cause } = result;
-  const samples = [baseline?.marks, baseline?.errors, candidate.marks, candidate.errors];
+  const samples = [
+    baseline?.marks,
+    baseline?.errors,
+    candidate.marks,
+    candidate.errors,
+    result.baseline?.endings,
+    result.candidate.endings,
+    result.flip,
+  ];
   return JSON.stringify([samples, critical, slices, split, stage, returned, waived, quarantined, review, cause]);
 }
 

@@ -12,8 +12,9 @@ import { listingOf } from './listing';
 import { DECISION_FORMAT, type SealedDecision } from './sealed-decision';
 
 async function recordBlock(tx: Db, run: StoredRun, { at, blocking_cases: cases }: SealedDecision): Promise<void> {
-  const recorded = new Set((await readRecords(tx, { run }, ['block'])).flatMap((block) => block.cases));
-  if (cases.every((id) => recorded.has(id))) return;
+  const blocks = await readRecords(tx, { run }, ['block']);
+  const recorded = new Set(blocks.flatMap((block) => block.cases));
+  if (blocks.length > 0 && cases.every((id) => recorded.has(id))) return;
   await insertRecords(tx, run.number, [
     { kind: 'block', ...entryFor(run, new Date(at)), pins: run.plan.pins.digest, cases },
   ]);

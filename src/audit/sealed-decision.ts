@@ -20,7 +20,7 @@ interface Header {
 }
 
 /** Format 1 holds sentences in place of the figures of its reasons and rules. */
-interface Format1 extends Header, Omit<DecisionFigures, 'reasons' | 'rules'> {
+interface Format1 extends Header, Omit<DecisionFigures, 'reasons' | 'rules' | 'max_drop'> {
   format: 1;
   reasons: Omit<Reason, 'cases'>[];
   rules: RuleResult[];
@@ -36,5 +36,5 @@ export type SealedDecision = Format1 | Format2;
 /** A sealed decision's reasons, in words. */
 export function reasonsOf(sealed: SealedDecision): Omit<Reason, 'cases'>[] {
   if (sealed.format === 1) return sealed.reasons;
-  return sealed.reasons.map((reason) => ({ code: reason.code, message: reasonMessage(reason, sealed.rules) }));
+  return sealed.reasons.map((reason) => ({ code: reason.code, message: reasonMessage(reason, sealed) }));
 }

@@ -34,6 +34,8 @@ export interface LoadedCase {
   input_hash: string;
   /** The hash of each fixture that the case names; `null` for one that is missing. */
   fixtures?: Record<string, string | null>;
+  /** The variables whose values stand in the case, and are taken out when it is stored. */
+  secrets?: string[];
   /** The names of the graders that apply to it; never empty. */
   graders: string[];
 }

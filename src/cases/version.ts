@@ -27,7 +27,8 @@ function flatten(value: unknown, tokens: (string | number | null)[]): typeof tok
   return tokens;
 }
 
-const hashContent = (value: unknown) => sha256(JSON.stringify(flatten(value, [])));
+/** Equal for equal values, whatever kind of file they came from. */
+export const hashContent = (value: unknown) => sha256(JSON.stringify(flatten(value, [])));
 
 /** The hash of a case's content, whatever kind of file it came from. */
 export function caseHash(testCase: Case): string {
@@ -39,7 +40,7 @@ export function contentHash(hashOfCase: string, fixtures: FixtureHashes | undefi
   return fixtures ? fingerprint([hashOfCase, fixtures]) : hashOfCase;
 }
 
-/** Metadata is left out: an edit to it must not make a case new, and so free of the rules that compare. */
+/** Metadata is left out, since each system reads another part of it: see `metadataReadBy`. */
 export function inputHash({ input, turns }: Case, fixtures: FixtureHashes | undefined): string {
   return hashContent([input, turns !== undefined, fixtures ?? null]);
 }

@@ -34,19 +34,32 @@ export function compareAcross(
 ): AcrossRuns {
   const plan: Plan = {
     ...second.plan,
-    systems: { baseline: first.plan.systems.candidate, candidate: second.plan.systems.candidate },
+    format: 2,
+    systems: {
+      baseline: { ...first.plan.systems.candidate, reuses: { run: first.plan.run, role: 'candidate' } },
+      candidate: second.plan.systems.candidate,
+    },
     graders: { ...first.plan.graders, ...second.plan.graders },
   };
   const [asBaseline, asCandidate] = [widener(first.plan, plan), widener(second.plan, plan)];
   const before = new Map(first.tallies.map((tally) => [tally.id, tally.candidate]));
   const tallies = second.tallies.flatMap((tally) => {
     const baseline = shared.has(tally.id) && before.get(tally.id);
-    return baseline ? [{ ...tally, baseline: asBaseline(baseline), candidate: asCandidate(tally.candidate) }] : [];
+    return baseline
+      ? [
+          {
+            ...tally,
+            passed_in_release: undefined,
+            baseline: asBaseline(baseline),
+            candidate: asCandidate(tally.candidate),
+          },
+        ]
+      : [];
   });
 
   const evidence = readEvidence({ plan, tallies, records: [], at: plan.created_at });
   const { metrics, paired, graders, slices } = compareRoles(evidence, new Map(), { seed: plan.seed, stoppedEarly });
-  const cases = caseResults({ ...evidence, rules: [], waiting: [] }).map(
+  const cases = caseResults({ ...evidence, waiting: [] }).map(
     ({ id, flip, baseline, candidate, critical, slices }) => ({ id, flip, baseline, candidate, critical, slices }),
   );
   // They need the history of releases, which belongs to a decision.

@@ -1,16 +1,31 @@
 import { type Evidence, readEvidence } from './evidence';
+import { applyMaxDrop } from './max-drop';
 import { type AppliedRule, applyRules } from './rules';
+import { isWaiting, reviewSuiteChanges, type SuiteChangeResult } from './suite-changes';
 import type { GateInput, Waiting } from './types';
 import { findWaiting } from './waiting';
 
 /** What the rules say, and what people must still do. */
 export interface Assessment extends Evidence {
   rules: AppliedRule[];
+  maxDrop: AppliedRule | null;
   waiting: Waiting[];
+  suiteChanges: SuiteChangeResult[];
 }
 
 export function assess(input: GateInput): Assessment {
   const evidence = readEvidence(input);
   const rules = [...applyRules(evidence, 'block'), ...applyRules(evidence, 'warn')];
-  return { ...evidence, rules, waiting: findWaiting(evidence, rules) };
+  const maxDrop = applyMaxDrop(evidence);
+  return {
+    ...evidence,
+    rules,
+    maxDrop,
+    suiteChanges: reviewSuiteChanges(input, evidence),
+    waiting: findWaiting(evidence, maxDrop ? [...rules, maxDrop] : rules),
+  };
 }
+
+/** The suite's changes take one answer together. */
+export const answersOwed = ({ waiting, suiteChanges }: Assessment): number =>
+  waiting.length + Number(suiteChanges.some(isWaiting));

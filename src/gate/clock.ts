@@ -1,17 +1,20 @@
 import { type RecordKind, recordsOf } from '../review/records';
-import { type Assessment, assess } from './assess';
+import { type Assessment, answersOwed, assess } from './assess';
 import { holds, lapsesAt } from './excuses';
 import { durationMs } from './limits';
+import { isWaiting } from './suite-changes';
 import type { GateInput } from './types';
 
 export interface Clock {
   deadline: string | null;
   /** The cases that people had not dealt with by the deadline, or have yet to deal with after it. */
   overdue: string[];
+  /** How many changes to the suite are overdue in the same way. */
+  overdueChanges: number;
   changesAt: string | null;
 }
 
-const ANSWERS: RecordKind[] = ['review', 'label', 'waiver', 'quarantine', 'withdrawal'];
+const ANSWERS: RecordKind[] = ['review', 'label', 'suite_review', 'waiver', 'quarantine', 'withdrawal'];
 
 const iso = (time: number) => new Date(time).toISOString();
 
@@ -21,24 +24,26 @@ function deadlineOf({ plan, records }: GateInput): number | null {
   return within === null || !end ? null : Date.parse(end.at) + within;
 }
 
-/** What waited at the deadline, by the answers given before it. */
-function waitingAt(input: GateInput, deadline: number): Assessment['waiting'] {
+/** How things stood at the deadline, by the answers given before it; nothing if no answer came later. */
+function assessedAt(input: GateInput, deadline: number): Assessment[] {
   const isLate = ({ at }: { at: string }) => Date.parse(at) >= deadline;
   const records = input.records.filter((record) => !(ANSWERS.includes(record.kind) && isLate(record)));
   if (records.length === input.records.length && !input.tallies.some(({ before }) => before?.some(isLate))) return [];
   const tallies = input.tallies.map((tally) => tally.before?.find(isLate)?.tally ?? tally);
-  return assess({ plan: input.plan, tallies, records, at: iso(deadline - 1) }).waiting;
+  return [assess({ plan: input.plan, tallies, records, at: iso(deadline - 1) })];
 }
 
-export function readClock(input: GateInput, { waiting, waivers, quarantines }: Assessment): Clock {
+export function readClock(input: GateInput, now: Assessment): Clock {
+  const { waivers, quarantines } = now;
   const deadline = deadlineOf(input);
   const passed = deadline !== null && Date.parse(input.at) >= deadline;
-  const late = passed ? [...waiting, ...waitingAt(input, deadline)] : [];
+  const late = passed ? [now, ...assessedAt(input, deadline)] : [];
   const changes = [...waivers, ...quarantines].filter(holds).map(lapsesAt);
-  if (deadline !== null && !passed && waiting.length > 0) changes.push(deadline);
+  if (deadline !== null && !passed && answersOwed(now) > 0) changes.push(deadline);
   return {
     deadline: deadline === null ? null : iso(deadline),
-    overdue: [...new Set(late.map((item) => item.case))],
+    overdue: [...new Set(late.flatMap(({ waiting }) => waiting.map((item) => item.case)))],
+    overdueChanges: Math.max(0, ...late.map(({ suiteChanges }) => suiteChanges.filter(isWaiting).length)),
     changesAt: changes.length > 0 ? iso(changes.reduce((a, b) => Math.min(a, b))) : null,
   };
 }

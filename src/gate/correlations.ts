@@ -24,7 +24,7 @@ export const decidedSo = (word: string, first: number, second: number, together:
 
 /** Over the candidate's samples, for each pair of graders that decided one together. */
 export function correlate({ plan, rows }: Evidence): Correlation[] {
-  const names = graderOrder(plan);
+  const names = graderOrder(plan).slice(0, Object.keys(plan.graders).length);
   if (names.length < 2) return [];
   const words = [...groupBy(rows, (row) => row.candidate)].flatMap(([marks, { length }]) =>
     marks.words.map((word) => ({ word, times: length })),

@@ -1,5 +1,5 @@
 import { canonicalJson } from '../common/json';
-import { assess } from './assess';
+import { answersOwed, assess } from './assess';
 import { readClock } from './clock';
 import { type DecisionFigures, withoutNotes } from './decision-figures';
 import { figuresOf, workOutFigures } from './figures';
@@ -40,18 +40,23 @@ export function decide(input: GateInput, earlier?: Evaluation): Decided {
     ...judgeGrounds(judges, 'failed'),
     ...(require_calibration ? uncalibrated : []),
     ...about(clock.overdue, (cases) => ({ code: 'review_overdue', cases, deadline: clock.deadline })),
+    ...(clock.overdueChanges > 0
+      ? [{ figures: { code: 'review_overdue', changes: clock.overdueChanges, deadline: clock.deadline } } as const]
+      : []),
   ]);
   const decision = decisionOf(grounds[0]);
   const blocking = grounds.filter((one) => decisionOf(one) === 'blocked').flatMap(({ cases = [] }) => cases);
   const blocking_cases = [...new Set(blocking)];
   const rules = assessment.rules.map(({ result }) => (reporting.stoppedEarly ? { ...result, interval: null } : result));
+  const tested = assessment.maxDrop?.result ?? null;
+  const max_drop = tested && reporting.stoppedEarly ? { ...tested, p_value: null } : tested;
   const results = caseResults(assessment);
   // A quarantine that lapses puts its errors back into the bounds.
   const stillHolds = earlier && canonicalJson(earlier.quarantines) === canonicalJson(quarantines);
   const reported = stillHolds ? figuresOf(earlier) : workOutFigures(assessment, judges, reporting);
 
   const say = ({ figures }: Grounds) =>
-    reasonMessage(figures, rules) + (figures === cut?.figures && cut.said ? ` ${cut.said}` : '');
+    reasonMessage(figures, { rules, max_drop }) + (figures === cut?.figures && cut.said ? ` ${cut.said}` : '');
   const judgeWarnings = uncalibrated.map((one) => ({ code: 'uncalibrated' as const, message: say(one) }));
   const evaluation: Evaluation = {
     format: 1,
@@ -65,7 +70,9 @@ export function decide(input: GateInput, earlier?: Evaluation): Decided {
     })),
     warnings: [...findWarnings(input, assessment, reported, results), ...(require_calibration ? [] : judgeWarnings)],
     rules: rules.map(describeRule),
+    max_drop: max_drop && describeRule(max_drop),
     waiting,
+    suite_changes: assessment.suiteChanges,
     blocking_cases,
     cut_short: cut && stop && { reason: stop, message: say(cut) },
     review_deadline: clock.deadline,
@@ -79,10 +86,11 @@ export function decide(input: GateInput, earlier?: Evaluation): Decided {
   const figures: DecisionFigures = {
     decision,
     reasons: grounds.map((one) => one.figures),
-    waiting: waiting.length,
+    waiting: answersOwed(assessment),
     changes_at: clock.changesAt,
     blocking_cases,
     rules,
+    max_drop,
     ...withoutNotes(reported),
     samples: reported.samples,
     cost_usd: reported.cost_usd,

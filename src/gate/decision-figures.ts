@@ -36,20 +36,24 @@ export type StopReason = Halt['reason'] | 'unfinished';
 /** `cases` are counts. */
 export type ReasonFigures =
   /** `rule` is a place in the decision's rules. */
-  | { code: 'rule_fired' | 'rule_undecided'; rule: number }
+  | { code: 'rule_fired' | 'rule_undecided'; rule: number | 'max_drop' }
   | { code: 'rejected'; cases: number; by: string[] }
+  | { code: 'rejected'; changes: number; by: string[] }
+  | { code: 'suite_changed'; changes: number }
   | { code: 'cancelled'; by: string | null }
   | { code: 'cut_short'; stop: StopReason; left: number; of: 'sample' | 'case' }
   | { code: 'error_rate'; role: Role; errored: number; samples: number; limit: number }
   | { code: 'calibration_failed' | 'uncalibrated'; grader: string; served?: string[]; calibrated_on?: string[] }
   | { code: 'review_overdue'; cases: number; deadline: string | null }
-  | { code: 'critical_error' | 'verdict_pending' | 'needs_reading'; cases: number }
-  | { code: 'nothing_graded' | 'passed' };
+  | { code: 'review_overdue'; changes: number; deadline: string | null }
+  | { code: 'critical_error' | 'nothing_passed' | 'verdict_pending' | 'needs_reading'; cases: number }
+  | { code: 'worse' | 'nothing_graded' | 'passed' };
 
 export interface DecisionFigures
   extends Pick<Evaluation, 'decision' | 'paired' | 'metrics' | 'samples' | 'cost_usd' | 'blocking_cases'> {
   reasons: ReasonFigures[];
   rules: RuleFigures[];
+  max_drop: RuleFigures | null;
   /** How many answers people still owe. */
   waiting: number;
   changes_at: string | null;

@@ -1,8 +1,10 @@
 import { groupBy } from '../common/collections';
 import { fieldText } from '../common/where';
+import { EMPTY_REPLY, LEAKS } from '../graders/needs';
 import { recordsOf } from '../review/records';
 import type { Plan } from '../suite/plan';
 import { applyExcuses, type Excuses } from './excuses';
+import type { CaseTally } from './input-types';
 import { marksReader } from './marks';
 import { personKey, standing, withdrawalsIn } from './people';
 import type { Row } from './rows';
@@ -37,19 +39,28 @@ function joinReviews({ plan, records }: GateInput, rows: Map<string, Row>): void
     const { subject } = row.tally;
     // Retrying an error changes the subject within a run. That ends an acceptance, and no rejection.
     const relevant = reviews.filter((review) => review.subject === subject || review.run === plan.run);
-    const rejections = standing(relevant, withdrawals).filter(({ answer }) => answer === 'reject');
+    const rejections = standing(relevant, withdrawals, plan.format).filter(({ answer }) => answer === 'reject');
     const rejecters = new Set(rejections.map(({ by }) => personKey(by.name)));
     // Nor does accepting the error replace what that person said of this output in an earlier run.
     const ofSubject = relevant.filter((one) => one.subject === subject && !rejecters.has(personKey(one.by.name)));
-    const kept = new Set([...rejections, ...standing(ofSubject, withdrawals)]);
+    const kept = new Set([...rejections, ...standing(ofSubject, withdrawals, plan.format)]);
     row.reviews = relevant.filter((review) => kept.has(review));
   }
+}
+
+/** Both roles have one definition, and were asked in one run. A released baseline answered at another time. */
+export function isSameSystem({ format, systems: { baseline, candidate } }: Plan): boolean {
+  return format > 1 && baseline?.version === candidate.version && baseline.reuses?.run === candidate.reuses?.run;
 }
 
 export function readEvidence(input: GateInput): Evidence {
   const { plan, tallies, records, at } = input;
   const { cluster_by } = plan.suite;
   const read = marksReader(plan);
+  const sameSystem = isSameSystem(plan);
+  const unchanged = [...(plan.release?.graders ?? []), LEAKS, EMPTY_REPLY];
+  const failsSinceRelease = ({ passed_in_release, candidate }: CaseTally) =>
+    Boolean(passed_in_release) && read(candidate.marks).failedGraders.some((grader) => unchanged.includes(grader));
   const rows = tallies.map(
     (tally): Row => ({
       tally,
@@ -60,6 +71,8 @@ export function readEvidence(input: GateInput): Evidence {
       covered: null,
       waived: false,
       quarantined: false,
+      failsSinceRelease: failsSinceRelease(tally),
+      sameSystem,
       fixedByRelease: false,
       blockedBefore: false,
       reviews: NO_REVIEWS,

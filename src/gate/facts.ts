@@ -6,6 +6,8 @@ import type { Verdict } from '../graders/types';
 import type { Plan, PlannedCase } from '../suite/plan';
 import type { Sample } from '../systems/sample';
 import type { Answered, Reply } from '../systems/types';
+import { isEmptyReply } from '../systems/types';
+import type { Ending } from './input-types';
 import { ownValues, totalTokens } from './own-metrics';
 import { sumKnown } from './sums';
 import type { SampleFacts, VerdictFacts } from './types';
@@ -30,6 +32,11 @@ function abstains({ output, ended }: Reply): boolean {
   const parsed = asStructure(output);
   return isJsonObject(parsed) && Object.keys(parsed).some((key) => parsed[key] === true && REVIEW_FLAG.test(key));
 }
+
+const endingsOf = (reply: Reply): Ending[] => [
+  ...(isEmptyReply(reply) ? (['empty'] as const) : []),
+  ...(reply.ended ? [reply.ended] : []),
+];
 
 /** The models that answered for the judge, as the provider names them. */
 export function servedJudges(verdicts: Verdict[]): string[] {
@@ -64,6 +71,8 @@ function addAnswer(facts: SampleFacts, plan: Plan, planned: PlannedCase, answer:
   if (handoff !== undefined) facts.handoff = handoff;
   if (decline !== undefined) facts.decline = decline;
   if (handoff || decline || abstains(reply)) facts.abstained = true;
+  const endings = new Set((answer.turns ?? [reply]).flatMap(endingsOf));
+  if (endings.size > 0) facts.endings = [...endings];
   if (own) facts.own = own;
   if (reply.stages && verdicts.some(({ grader }) => plan.graders[grader]?.stage)) {
     facts.stages = Object.keys(reply.stages);

@@ -15,6 +15,7 @@ const FIGURES = [
   'correlations',
   'samples',
   'errors',
+  'endings',
   'rerun',
   'bounds',
   'cost_usd',
@@ -33,11 +34,11 @@ export const figuresOf = (evaluation: Evaluation) =>
   Object.fromEntries(FIGURES.map((name) => [name, evaluation[name]])) as Figures;
 
 export function workOutFigures(evidence: Evidence, judges: Map<string, JudgeResult>, reporting: Reporting): Figures {
-  const { plan, rows } = evidence;
+  const { rows } = evidence;
   const compared = { ...compareRoles(evidence, judges, reporting), correlations: correlate(evidence) };
   return {
     ...compared,
-    ...countTotals(rows, plan.systems.baseline !== undefined),
+    ...countTotals(evidence),
     ...readRepeats(rows, reporting),
     observations: observe(evidence, compared),
   };

@@ -5,6 +5,9 @@ import type { Hashed } from '../review/records';
 import type { Plan } from '../suite/plan';
 import type { ErrorKind } from '../systems/types';
 
+/** How an answer fell short of a whole one. It can be both empty and one of the others. */
+export type Ending = 'empty' | 'refused' | 'truncated';
+
 export interface VerdictFacts {
   grader: string;
   verdict: Outcome;
@@ -32,6 +35,7 @@ export interface SampleFacts {
   handoff?: boolean;
   decline?: boolean;
   abstained?: true;
+  endings?: Ending[];
   /** The suite's own metrics, as value and divisor. Absent: the path found no number. */
   own?: Record<string, [value: number | boolean, per: number]>;
   /** The names of the reply's stages, in order, when a grader names a stage. */
@@ -51,6 +55,8 @@ export interface RoleTally {
   measures?: Record<string, Measure>;
   latencies_s?: number[];
   abstained?: number;
+  /** Those of all its answers. */
+  endings?: Ending[];
   reused?: number;
   models?: string[];
 }
@@ -110,6 +116,7 @@ export interface CaseTally {
   /** New spend by the systems, and by the judges. */
   spend_usd: [product: number | null, evaluation: number | null];
   expects_handoff?: true;
+  passed_in_release?: true;
   /** The suite's own metrics that gave a value other than true or false. */
   numeric?: string[];
   judged?: JudgeTally[];

@@ -42,6 +42,19 @@ export function calibrationsOf(
   return { own, deciding: last?.status === 'failed' ? last : own, outdated: own ? undefined : alike.at(-1) };
 }
 
+/** The calibration that a grader's judge passed, if the judge is no longer the one that it measured. */
+export function swappedCalibration(calibrations: Calibration[], grader: string, fingerprint: string, served: string[]) {
+  const { own, outdated } = calibrationsOf(calibrations, grader, fingerprint, served);
+  const last = calibrations.findLast((one) => one.grader === grader) ?? outdated;
+  return !own && last?.status === 'calibrated' ? last : undefined;
+}
+
+/** The models that served a grader's judge; `undefined` if it gave no verdict. */
+export function servedJudgeModels(rows: Row[], grader: string): string[] | undefined {
+  const tallies = rows.flatMap(({ tally }) => tally.judged?.find((one) => one.grader === grader) ?? []);
+  return tallies.length > 0 ? [...new Set(tallies.flatMap(({ models = [] }) => models))].sort() : undefined;
+}
+
 /** The suite may ask for more today than it did when the judge was calibrated. */
 export function statusOf(
   calibration: Calibration | undefined,
@@ -82,7 +95,7 @@ export function judgeResults(
     const applying = rows.filter((row) => counter(row, 'candidate'));
     const tallyOf = ({ tally }: Row) => tally.judged?.find((one) => one.grader === grader);
     const judged = applying.filter((row) => tallyOf(row)?.candidate.some(Boolean));
-    const served = [...new Set(applying.flatMap((row) => tallyOf(row)?.models ?? []))].sort();
+    const served = servedJudgeModels(applying, grader) ?? [];
     const { own, deciding, outdated } = calibrationsOf(calibrations, grader, judge.fingerprint, served);
     const alwaysAsks = type !== 'must_include' && type !== 'action' && type !== 'rubric';
     const rate = corrected(judged, grader, own);

@@ -87,7 +87,7 @@ export function applyLabels(plan: Plan, planned: PlannedCase, samples: SampleFac
     const { grader } = original;
     const key = `${output_hash} ${grader}`;
     const given = labels.filter((label) => label.grader === grader && label.output_hash === output_hash);
-    const vote = countVotes(standing(given, withdrawals), requirements);
+    const vote = countVotes(standing(given, withdrawals, plan.format), requirements);
     const settled = afterVote(plan, original, vote);
     if (settled.verdict === 'pending' && !asks.has(key)) {
       asks.set(key, { grader, role, repeat, output_hash, ...vote.quorum, disputed: vote.disputed, blind });

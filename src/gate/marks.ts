@@ -1,4 +1,5 @@
 import { remembering } from '../common/collections';
+import { EMPTY_REPLY, LEAKS } from '../graders/needs';
 import type { Plan } from '../suite/plan';
 import type { RoleResult, SampleCounts } from './types';
 
@@ -31,7 +32,10 @@ export interface Marks {
 }
 
 /** Sorted, so that the letters do not depend on how the plan was stored. */
-export const graderOrder = (plan: Plan): string[] => Object.keys(plan.graders).sort();
+export function graderOrder({ format, graders }: Plan): string[] {
+  const names = Object.keys(graders).sort();
+  return format === 1 ? names : [...names, ...[LEAKS, EMPTY_REPLY].filter((name) => !names.includes(name))];
+}
 
 export function noSamples(): SampleCounts {
   return { planned: 0, passed: 0, failed: 0, errored: 0, pending: 0, unfinished: 0, not_judged: 0 };

@@ -86,7 +86,7 @@ function exactly(evidence: Evidence): Shares | null {
 
 /** Each call deals different samples of the case to the two roles. */
 function dealer(plan: Plan, { planned, samples }: SampledCase, repeats: number, random: Random): () => CaseTally {
-  const paired = { ...planned, planned: { baseline: repeats, candidate: repeats } };
+  const paired = { ...planned, passed_in_release: undefined, planned: { baseline: repeats, candidate: repeats } };
   const kept = samples.length ** (2 * repeats) <= MOST_KEPT_DRAWS ? new Map<string, CaseTally>() : null;
   const deck = [...samples];
   return () => {
@@ -110,7 +110,12 @@ function dealer(plan: Plan, { planned, samples }: SampledCase, repeats: number, 
 function resampled(plan: Plan, cases: SampledCase[], repeatsOf: (planned: PlannedCase) => number): Shares {
   const { gate } = plan.suite;
   const suite = { ...plan.suite, gate: { ...gate, warn_if: gate.warn_if.filter(({ min_cases }) => min_cases) } };
-  const against = { ...plan, suite, systems: { ...plan.systems, baseline: plan.systems.candidate } };
+  // Under another version, as after a change that makes no difference.
+  const against = {
+    ...plan,
+    suite,
+    systems: { ...plan.systems, baseline: { ...plan.systems.candidate, version: '' } },
+  };
   const random = seededRandom(plan.seed);
   const dealers = cases.map((one) => dealer(against, one, repeatsOf(one.planned), random));
   const affordable = gate.block_if.some(({ confidence }) => confidence) ? 0 : Math.floor(MOST_WORK / cases.length);

@@ -29,7 +29,8 @@ function passes(counts: SampleCounts | null, critical: boolean): boolean | null 
 }
 
 export function pairingOf(counter: Counter, row: Row) {
-  return pairingOfCounts(counter(row, 'baseline'), counter(row, 'candidate'), row.critical);
+  const pairing = pairingOfCounts(counter(row, 'baseline'), counter(row, 'candidate'), row.critical);
+  return pairing === 'both_fail' && row.failsSinceRelease ? 'regressed' : pairing;
 }
 
 export function pairingOfCounts(baseline: SampleCounts | null, candidate: SampleCounts | null, critical: boolean) {

@@ -1,7 +1,9 @@
 import { groupBy } from '../common/collections';
 import type { JsonObject } from '../common/json';
 import { matchesWhere } from '../common/where';
-import { type Hashed, type Label, type Review, recordsOf } from '../review/records';
+import type { Person } from '../review/records';
+import { type Hashed, recordsOf } from '../review/records';
+import type { PlanFormat } from '../suite/plan';
 import type { GateConfig } from './schema';
 import type { Quorum } from './types';
 
@@ -18,16 +20,21 @@ export const personKey = (name: string): string => name.normalize('NFKC').trim()
 
 const isAmong = (names: string[], name: string) => names.some((one) => personKey(one) === personKey(name));
 
-/** Every entry of `reviewers` that a case matches must be met. */
-export function requirementsFor(gate: GateConfig, fields: JsonObject): Requirement[] {
-  const matching = gate.reviewers.filter(({ where }) => matchesWhere(fields, where));
-  if (matching.length === 0) return ANY_ONE;
-  return matching.map(({ count, names, blind = false }) => ({
+function requirementsOf(entries: GateConfig['reviewers']): Requirement[] {
+  if (entries.length === 0) return ANY_ONE;
+  return entries.map(({ count, names, blind = false }) => ({
     count: count ?? names?.length ?? 1,
     names: names ?? null,
     blind,
   }));
 }
+
+/** Every entry of `reviewers` that a case matches must be met. */
+export const requirementsFor = (gate: GateConfig, fields: JsonObject): Requirement[] =>
+  requirementsOf(gate.reviewers.filter(({ where }) => matchesWhere(fields, where)));
+
+/** For what bears on every case. */
+export const requirementsOfAll = (gate: GateConfig): Requirement[] => requirementsOf(gate.reviewers);
 
 export function mayAnswer(requirements: Requirement[], name: string): boolean {
   return requirements.some(({ names }) => !names || isAmong(names, name));
@@ -46,20 +53,34 @@ export function quorumOf(requirements: Requirement[], answered: string[]): Quoru
   return { answered, needed: Math.max(0, ...unmet.map(missing)), names: yetToAnswer(unmet, answered) };
 }
 
-export type Withdrawals = Map<string, { by: { name: string } }[]>;
+export type Withdrawals = Map<string, { by: Person }[]>;
 
 export function withdrawalsIn(records: readonly Hashed[]): Withdrawals {
   return groupBy(recordsOf(records, 'withdrawal'), (withdrawal) => withdrawal.record);
 }
 
+/** Anyone can type a name, so a stated one does not speak for someone who signed in. */
+export function mayOverride(later: Person, earlier: Person): boolean {
+  const isProven = ({ identity }: Person) => identity === 'token' || identity === 'oidc';
+  return isProven(later) || !isProven(earlier);
+}
+
 /** Each person's last answer, oldest first, unless they withdrew it. An answer that was replaced does not come back. */
-export function standing<Answer extends Hashed<Review | Label>>(answers: Answer[], withdrawals: Withdrawals): Answer[] {
+export function standing<Answer extends Hashed<{ by: Person }>>(
+  answers: Answer[],
+  withdrawals: Withdrawals,
+  format: PlanFormat = 2,
+): Answer[] {
+  const speaksFor = (by: Person, earlier: Answer) =>
+    personKey(by.name) === personKey(earlier.by.name) && (format === 1 || mayOverride(by, earlier.by));
+  const isWithdrawn = (answer: Answer) => withdrawals.get(answer.hash)?.some(({ by }) => speaksFor(by, answer));
   const last = new Map<string, Answer>();
   for (const answer of answers) {
-    last.delete(personKey(answer.by.name));
-    last.set(personKey(answer.by.name), answer);
+    const author = personKey(answer.by.name);
+    const earlier = last.get(author);
+    if (earlier && !speaksFor(answer.by, earlier) && !isWithdrawn(earlier)) continue;
+    last.delete(author);
+    last.set(author, answer);
   }
-  return [...last]
-    .filter(([author, { hash }]) => !withdrawals.get(hash)?.some(({ by }) => personKey(by.name) === author))
-    .map(([, answer]) => answer);
+  return [...last.values()].filter((answer) => !isWithdrawn(answer));
 }

@@ -5,7 +5,8 @@ import type { Assessment } from './assess';
 import type { ReasonFigures, RuleFigures } from './decision-figures';
 import { AS_SEEN } from './gauge';
 import { exceeds, numberOf } from './limits';
-import { idsOf, isRejected, unfinishedIn } from './rows';
+import { caseOutcome } from './marks';
+import { idsOf, isRejected, type Row, unfinishedIn } from './rows';
 import type { Decision, GateInput, JudgeResult, ReasonCode } from './types';
 import { valueIn } from './values';
 import { allGraders, errorRate } from './verdict-gauges';
@@ -13,6 +14,7 @@ import { allGraders, errorRate } from './verdict-gauges';
 /** In order of importance. */
 const DECIDES: Record<ReasonCode, Decision> = {
   rule_fired: 'blocked',
+  worse: 'blocked',
   rejected: 'blocked',
   cancelled: 'inconclusive',
   cut_short: 'inconclusive',
@@ -20,9 +22,11 @@ const DECIDES: Record<ReasonCode, Decision> = {
   critical_error: 'inconclusive',
   rule_undecided: 'inconclusive',
   nothing_graded: 'inconclusive',
+  nothing_passed: 'inconclusive',
   calibration_failed: 'inconclusive',
   uncalibrated: 'inconclusive',
   review_overdue: 'inconclusive',
+  suite_changed: 'awaiting_review',
   verdict_pending: 'awaiting_review',
   needs_reading: 'awaiting_review',
   passed: 'pass',
@@ -83,9 +87,35 @@ function errorGrounds({ plan, rows }: Assessment): Grounds[] {
   return nothing ? [...grounds, { figures: { code: 'nothing_graded' } }] : grounds;
 }
 
+function maxDropGrounds(result: RuleFigures | undefined): Grounds[] {
+  if (!result) return [];
+  const { status, waits, cases } = result;
+  if (status === 'fired') return [{ figures: { code: 'worse' }, cases }];
+  return status === 'undecided' && !waits ? [{ figures: { code: 'rule_undecided', rule: 'max_drop' }, cases }] : [];
+}
+
+/** A baseline that fails everything too is no reason to ship. Verdicts that are still to come could be passes. */
+function nothingPassed({ plan, rows }: Assessment): Grounds[] {
+  const outcomeOf = ({ candidate, critical }: Row) => caseOutcome(candidate.all, critical);
+  if (plan.format === 1 || rows.some((row) => ['pass', 'pending', 'unfinished'].includes(outcomeOf(row)))) return [];
+  const graded = rows.filter((row) => outcomeOf(row) === 'fail');
+  return about(idsOf(graded), (cases) => ({ code: 'nothing_passed', cases }));
+}
+
+function suiteChangeGrounds({ suiteChanges }: Assessment): Grounds[] {
+  const inState = (wanted: string) => suiteChanges.filter(({ state }) => state === wanted);
+  const [rejected, waiting] = [inState('rejected'), inState('waiting')];
+  const by = [...new Set(rejected.flatMap(({ rejected_by }) => rejected_by))];
+  return [
+    ...(rejected.length > 0 ? [{ figures: { code: 'rejected', changes: rejected.length, by } } as const] : []),
+    ...(waiting.length > 0 ? [{ figures: { code: 'suite_changed', changes: waiting.length } } as const] : []),
+  ];
+}
+
 /** All that the rules, the errors and people hold against the run. */
 export function assessmentGrounds(assessment: Assessment): Grounds[] {
   const { rows, waiting } = assessment;
+  const maxDrop = assessment.maxDrop?.result;
   const rules = assessment.rules.map(({ result }) => result);
   const rejected = rows.filter(isRejected);
   const rejecters = new Set(
@@ -94,12 +124,17 @@ export function assessmentGrounds(assessment: Assessment): Grounds[] {
   const waitingFor = (kind: string) => [
     ...new Set(waiting.filter((item) => item.kind === kind).map((item) => item.case)),
   ];
-  const waitedOn = rules.filter(({ level, waits }) => level === 'block' && waits).flatMap(({ cases }) => cases);
+  const waitedOn = [...rules, ...(maxDrop ? [maxDrop] : [])]
+    .filter(({ level, waits }) => level === 'block' && waits)
+    .flatMap(({ cases }) => cases);
   const pending = waitingFor('verdict');
   return [
     ...ruleGrounds(rules, 'block'),
+    ...maxDropGrounds(maxDrop),
     ...about(idsOf(rejected), (cases) => ({ code: 'rejected', cases, by: [...rejecters] })),
     ...errorGrounds(assessment),
+    ...nothingPassed(assessment),
+    ...suiteChangeGrounds(assessment),
     ...about(pending.length > 0 ? pending : waitedOn, (cases) => ({ code: 'verdict_pending', cases })),
     ...about(waitingFor('reading'), (cases) => ({ code: 'needs_reading', cases })),
   ];

@@ -2,6 +2,7 @@ import { groupBy, remembering } from '../common/collections';
 import type { JsonObject } from '../common/json';
 import { fieldText } from '../common/where';
 import type { Assessment } from './assess';
+import type { RoleTally } from './input-types';
 import { caseOutcome, type Marks } from './marks';
 import { pairingOf } from './paired';
 import { isRejected, type Row } from './rows';
@@ -23,9 +24,11 @@ function reviewState(row: Row, toRead: Set<string>): CaseResult['review'] {
 }
 
 /** In the order of the plan. Cases with equal results for a role share one object. */
-export function caseResults({ plan, rows, waiting }: Assessment): CaseResult[] {
+export function caseResults({ plan, rows, waiting }: Pick<Assessment, 'plan' | 'rows' | 'waiting'>): CaseResult[] {
   const toRead = new Set(waiting.filter(({ kind }) => kind === 'reading').map((item) => item.case));
   const resultOf = remembering((critical: boolean) => remembering((marks: Marks) => roleResult(marks, critical)));
+  const inRole = (critical: boolean, marks: Marks, { endings }: Partial<RoleTally> = {}) =>
+    endings ? { ...resultOf(critical)(marks), endings: [...new Set(endings)].sort() } : resultOf(critical)(marks);
   const slicesIn = remembering((fields: JsonObject) =>
     Object.fromEntries(plan.suite.slice_by.map((by) => [by, fieldText(fields, by)])),
   );
@@ -35,8 +38,8 @@ export function caseResults({ plan, rows, waiting }: Assessment): CaseResult[] {
     return {
       id,
       flip: pairing === 'fixed' || pairing === 'regressed' ? pairing : null,
-      baseline: row.baseline && resultOf(critical)(row.baseline),
-      candidate: resultOf(critical)(row.candidate),
+      baseline: row.baseline && inRole(critical, row.baseline, row.tally.baseline),
+      candidate: inRole(critical, row.candidate, row.tally.candidate),
       position,
       content,
       subject,

@@ -3,13 +3,16 @@ import { DOES_NOT_APPLY, graderOrder, gravestMark, MARK } from './marks';
 import { measuresOf } from './measures';
 import type { RoleTally, SampleFacts } from './types';
 
-function wordOf(names: string[], planned: PlannedCase, sample: SampleFacts | undefined): string {
+function wordOf(plan: Plan, names: string[], planned: PlannedCase, sample: SampleFacts | undefined): string {
   const letters = names.map((name) => (planned.graders.includes(name) ? absentMark(sample) : DOES_NOT_APPLY));
   for (const { grader, verdict } of sample?.verdicts ?? []) {
     const index = names.indexOf(grader);
     if (index < 0) throw new Error(`Case ${planned.case.id} has a verdict of ${grader}, which is not in the plan.`);
     letters[index] = gravestMark(letters[index] + MARK[verdict]);
   }
+  // The graders that no case lists come last, and seldom speak.
+  while (letters.at(-1) === DOES_NOT_APPLY && !Object.hasOwn(plan.graders, names[letters.length - 1] ?? ''))
+    letters.pop();
   return letters.join('');
 }
 
@@ -24,7 +27,7 @@ function absentMark(sample: SampleFacts | undefined): string {
 export function tallyRole(plan: Plan, planned: PlannedCase, samples: SampleFacts[], owed: number): RoleTally {
   const names = graderOrder(plan);
   const words: string[] = [];
-  for (let index = 0; index < owed; index++) words.push(wordOf(names, planned, samples[index]));
+  for (let index = 0; index < owed; index++) words.push(wordOf(plan, names, planned, samples[index]));
   const tally: RoleTally = { marks: words.sort().join(' ') };
 
   const answers = samples.filter(({ error }) => error === null);
@@ -34,11 +37,13 @@ export function tallyRole(plan: Plan, planned: PlannedCase, samples: SampleFacts
   const latencies = answers.map(({ latency_ms }) => latency_ms).filter((latency) => latency !== null);
   const models = answers.map(({ served_model }) => served_model).filter((model) => model !== undefined);
   const abstained = answers.filter((answer) => answer.abstained).length;
+  const endings = answers.flatMap((answer) => answer.endings ?? []);
   const reused = samples.filter((sample) => sample.reused).length;
   if (errors.length > 0) tally.errors = errors;
   if (latencies.length > 0) tally.latencies_s = latencies.map((latency) => latency / 1000);
   if (models.length > 0) tally.models = [...new Set(models)];
   if (abstained > 0) tally.abstained = abstained;
+  if (endings.length > 0) tally.endings = endings;
   if (reused > 0) tally.reused = reused;
   return tally;
 }

@@ -1,6 +1,6 @@
 import type { Role } from '../common/role';
 import type { RecordOf } from '../review/records';
-import type { Marks } from './marks';
+import { caseOutcome, type Marks } from './marks';
 import type { CaseTally } from './types';
 
 /** A case's tally, read and joined with the records about it. */
@@ -17,6 +17,10 @@ export interface Row {
   /** It fails, and only on covered graders. */
   waived: boolean;
   quarantined: boolean;
+  /** It passed in the last release, and the candidate fails a grader that has not changed since. */
+  failsSinceRelease: boolean;
+  /** The roles are one system, so only chance tells them apart. */
+  sameSystem: boolean;
   fixedByRelease: boolean;
   blockedBefore: boolean;
   reviews: readonly RecordOf<'review'>[];
@@ -34,3 +38,7 @@ export const marksIn = (row: Row, role: Role): Marks | null => (role === 'baseli
 export const tallyIn = ({ tally }: Row, role: Role) => (role === 'baseline' ? tally.baseline : tally.candidate);
 
 export const unfinishedIn = (row: Row): number => row.candidate.all.unfinished + (row.baseline?.all.unfinished ?? 0);
+
+/** Something that the roles share broke it, so the baseline hides the loss. */
+export const isLostSinceRelease = ({ failsSinceRelease, baseline, candidate, critical }: Row): boolean =>
+  failsSinceRelease && [baseline, candidate].every((marks) => marks && caseOutcome(marks.all, critical) === 'fail');

@@ -17,6 +17,7 @@ export interface Observation {
   baseline: number | null;
   n: number;
   interval: Interval | null;
+  p_value?: number | null;
   /** Which side of the limit they are on. */
   side: 'past' | 'clear' | 'unclear';
 }

@@ -1,8 +1,8 @@
 import { matchesWhere } from '../common/where';
 import type { RuleFigures } from './decision-figures';
-import type { Evidence } from './evidence';
+import { type Evidence, isSameSystem } from './evidence';
 import { testOf } from './limits';
-import { HARD_METRICS } from './metrics';
+import { HARD_METRICS, PAIR_METRICS } from './metrics';
 import { idsOf, type Row } from './rows';
 import { type RuleTest, ruleTest } from './rule-test';
 import type { RuleConfig } from './schema';
@@ -27,6 +27,8 @@ function find({ plan, rows: all }: Evidence, rule: RuleConfig, test: RuleTest, l
   const applies = (row: Row) => countsWhatWasSeen || gauge.applies(row, 'candidate');
 
   if (test.compares && !plan.systems.baseline) return skipped('no_baseline');
+  const seesRelease = plan.release && [...PAIR_METRICS, 'max_drop'].includes(rule.metric);
+  if (test.compares && isSameSystem(plan) && !seesRelease) return skipped('same_system');
   if (scope.rows.length === 0 && isPart) return skipped('empty_scope');
   let rows = scope.rows.filter(applies);
   if (rows.length === 0) {
@@ -73,6 +75,7 @@ function figuresOf(rule: RuleConfig, level: Level, scope: Scope, finding: Findin
     baseline: seen?.baseline ?? null,
     n: seen?.n ?? 0,
     interval: seen?.interval ?? null,
+    ...(seen?.p_value !== undefined && { p_value: seen.p_value }),
     why,
     waits,
     ...(confidence && { confidence }),
@@ -80,14 +83,22 @@ function figuresOf(rule: RuleConfig, level: Level, scope: Scope, finding: Findin
   };
 }
 
+export function applyRule(
+  evidence: Evidence,
+  rule: RuleConfig,
+  test: RuleTest,
+  level: Level,
+  scope: Scope,
+): AppliedRule {
+  const finding = find(evidence, rule, test, level, scope);
+  return { ...finding, rule, test, result: figuresOf(rule, level, scope, finding) };
+}
+
 /** One row for each rule and each of its scopes. */
 export function applyRules(evidence: Evidence, level: Level): AppliedRule[] {
   const { gate } = evidence.plan.suite;
   return (level === 'block' ? [...HARD_RULES, ...gate.block_if] : gate.warn_if).flatMap((rule) => {
     const test = ruleTest(evidence, rule);
-    return scopesOf(evidence, rule).map((scope) => {
-      const finding = find(evidence, rule, test, level, scope);
-      return { ...finding, rule, test, result: figuresOf(rule, level, scope, finding) };
-    });
+    return scopesOf(evidence, rule).map((scope) => applyRule(evidence, rule, test, level, scope));
   });
 }

@@ -51,6 +51,10 @@ export const gateSchema = z
       .array(ruleSchema)
       .default(() => [{ metric: 'cost_per_case_usd', rises: '25%' }])
       .describe('Rules that warn, and leave the decision as it is.'),
+    max_drop: share
+      .nullable()
+      .default(0)
+      .describe('Block when the whole set is worse by more than this, beyond doubt; null turns it off.'),
     review: z
       .array(z.enum(['regressions', 'judge_changes', 'critical_judged']))
       .default(() => ['regressions' as const])
@@ -97,7 +101,7 @@ export const customMetricsSchema = z
   .record(z.string(), customMetricSchema)
   .superRefine((metrics, context) => {
     for (const key of Object.keys(metrics)) {
-      if (!isBuiltIn(key) && !(key in Object.prototype)) continue;
+      if (!isBuiltIn(key) && key !== 'max_drop' && !(key in Object.prototype)) continue;
       context.addIssue({ code: 'custom', path: [key], message: `the name "${key}" is taken; choose another` });
     }
   })

@@ -112,6 +112,7 @@ function fold(plan: Plan, planned: PlannedCase, original: SampleFacts[], labels:
   );
   if (owed > 0) tally.baseline = tallyRole(plan, planned, inRole('baseline'), owed);
   if (expects(planned.case, HANDOFF)) tally.expects_handoff = true;
+  if (planned.passed_in_release) tally.passed_in_release = true;
   if (numeric.length > 0) tally.numeric = numeric;
   if (judged.length > 0) tally.judged = judged;
   if (asks.length > 0) tally.asks = asks;

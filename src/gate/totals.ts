@@ -2,14 +2,19 @@ import { type PerRole, ROLES, type Role } from '../common/role';
 import { sumOf } from '../stats/units';
 import { ERROR_KINDS } from '../systems/types';
 import { countSamples } from './comparison';
+import type { Evidence } from './evidence';
 import type { Lean } from './gauge';
+import type { Ending } from './input-types';
 import { idsOf, marksIn, type Row, tallyIn } from './rows';
 import { sumKnown } from './sums';
 import type { Bounds, Evaluation } from './types';
 import { pairedValues, valueIn } from './values';
 import { allGraders, passRate } from './verdict-gauges';
 
-type Totals = Pick<Evaluation, 'samples' | 'errors' | 'rerun' | 'bounds' | 'cost_usd' | 'served_models' | 'new_cases'>;
+type Totals = Pick<
+  Evaluation,
+  'samples' | 'errors' | 'endings' | 'rerun' | 'bounds' | 'cost_usd' | 'served_models' | 'new_cases'
+>;
 
 export function perRole<T>(make: (role: Role) => T): PerRole<T> {
   return { baseline: make('baseline'), candidate: make('candidate') };
@@ -43,7 +48,13 @@ function modelsIn(rows: Row[], role: Role): string[] {
   return [...models].sort();
 }
 
-export function countTotals(rows: Row[], hasBaseline: boolean): Totals {
+function endingsIn(rows: Row[], role: Role): Record<Ending, number> {
+  const counts = { empty: 0, refused: 0, truncated: 0 };
+  for (const row of rows) for (const ending of tallyIn(row, role)?.endings ?? []) counts[ending]++;
+  return counts;
+}
+
+export function countTotals({ plan, rows }: Evidence): Totals {
   const samples = perRole((role) => ({
     ...countSamples(allGraders, rows, role),
     reused: sumOf(rows, (row) => tallyIn(row, role)?.reused ?? 0),
@@ -55,6 +66,7 @@ export function countTotals(rows: Row[], hasBaseline: boolean): Totals {
   return {
     samples,
     errors: perRole((role) => errorsIn(rows, role, samples[role].errored)),
+    endings: plan.format === 1 ? null : perRole((role) => endingsIn(rows, role)),
     rerun: { errored, unfinished },
     bounds: missing > 0 ? boundsOver(rows) : null,
     cost_usd: {
@@ -62,6 +74,6 @@ export function countTotals(rows: Row[], hasBaseline: boolean): Totals {
       evaluation: sumKnown(rows.map(({ tally }) => tally.spend_usd[1])),
     },
     served_models: perRole((role) => modelsIn(rows, role)),
-    new_cases: hasBaseline ? idsOf(rows.filter((row) => !row.baseline)) : [],
+    new_cases: plan.systems.baseline ? idsOf(rows.filter((row) => !row.baseline)) : [],
   };
 }

@@ -15,8 +15,9 @@ import type {
   SampleCounts,
   SliceResult,
 } from './figure-types';
-import type { AskedVerdict, BacklogItem, Quorum } from './input-types';
+import type { AskedVerdict, BacklogItem, Ending, Quorum } from './input-types';
 import type { Test } from './limits';
+import type { SuiteChangeResult } from './suite-changes';
 
 export type * from './figure-types';
 export type * from './input-types';
@@ -25,6 +26,7 @@ export type Decision = 'blocked' | 'inconclusive' | 'awaiting_review' | 'pass';
 
 export type ReasonCode =
   | 'rule_fired'
+  | 'worse'
   | 'rejected'
   | 'cancelled'
   | 'cut_short'
@@ -32,9 +34,11 @@ export type ReasonCode =
   | 'critical_error'
   | 'rule_undecided'
   | 'nothing_graded'
+  | 'nothing_passed'
   | 'calibration_failed'
   | 'uncalibrated'
   | 'review_overdue'
+  | 'suite_changed'
   | 'verdict_pending'
   | 'needs_reading'
   | 'passed';
@@ -44,6 +48,10 @@ export type WarningCode =
   | 'rule_undecided'
   | 'uncalibrated'
   | 'errors'
+  | 'endings'
+  | 'same_system'
+  | 'lost_since_release'
+  | 'creeping_drop'
   | 'earlier_block'
   | 'returned'
   | 'model_changed'
@@ -82,6 +90,8 @@ export interface RuleResult {
   n: number;
   /** With `confidence`: of the value, or of candidate less baseline for `rises` and `drops`. */
   interval: Interval | null;
+  /** Of `max_drop` alone, and one-sided. */
+  p_value?: number | null;
   /** Why it is undecided or skipped. */
   why: string | null;
   /** Undecided only until people give their verdicts. */
@@ -89,7 +99,14 @@ export interface RuleResult {
 }
 
 export type ReadingReason =
-  'regression' | 'failure' | 'error' | 'earlier_block' | 'small_scope' | 'judge_change' | 'critical_judged';
+  | 'lost_since_release'
+  | 'regression'
+  | 'failure'
+  | 'error'
+  | 'earlier_block'
+  | 'small_scope'
+  | 'judge_change'
+  | 'critical_judged';
 
 interface Wait extends Quorum {
   case: string;
@@ -144,8 +161,12 @@ export interface Evaluation {
   reasons: Reason[];
   warnings: Warning[];
   rules: RuleResult[];
+  /** The test of the whole set; `null` when it is off. */
+  max_drop: RuleResult | null;
   /** Critical cases first. */
   waiting: Waiting[];
+  /** The changes to the suite that could hide a loss, and what people have said of them. */
+  suite_changes: SuiteChangeResult[];
   /** Behind the blocking rules that fired, or rejected. */
   blocking_cases: string[];
   /** What `resume --retry-errors` would ask again, in samples. */
@@ -161,6 +182,8 @@ export interface Evaluation {
   slices: SliceResult[];
   samples: PerRole<SampleCounts & { reused: number }>;
   errors: PerRole<Partial<Record<ErrorKind, number>>>;
+  /** In answers. `null` for a run of plan format 1, which did not count them. */
+  endings: PerRole<Record<Ending, number>> | null;
   /** `null` when no verdict is missing. */
   bounds: { baseline: Bounds | null; candidate: Bounds | null; difference: Bounds | null } | null;
   cost_usd: { product: number | null; evaluation: number | null };
@@ -196,6 +219,8 @@ export interface RoleResult {
   pending: number;
   /** The graders that fail in some sample. */
   failed_graders: string[];
+  /** Only when some answer was empty, refused or cut off. */
+  endings?: Ending[];
 }
 
 export interface CaseResult {

@@ -52,6 +52,13 @@ export function passRate(counter: Counter): Gauge {
   });
 }
 
+/** What the candidate's part of a case is held against: as a rule, the baseline's. */
+function heldAgainst(row: Row, before: Part, after: Part): Part {
+  const fails = ({ sum, cases }: Part) => !casePasses(sum, cases, row.critical);
+  if (row.failsSinceRelease && fails(before) && fails(after)) return ONE;
+  return row.sameSystem ? after : before;
+}
+
 /** A metric of pairs is highest when the candidate does worst and the baseline best. */
 function ofPairs(
   kind: Gauge['kind'],
@@ -62,7 +69,7 @@ function ofPairs(
     const before = passing(row, counter(row, 'baseline'), lean);
     const after = passing(row, counter(row, 'candidate'), opposite(lean));
     if (!before || !after) return null;
-    const sum = amount(row, before, after);
+    const sum = amount(row, heldAgainst(row, before, after), after);
     return sum === 0 ? ZERO : { sum, cases: 1, samples: 1 };
   });
 }

@@ -2,12 +2,13 @@ import { seededShare } from '../common/hash';
 import type { Evidence } from './evidence';
 import { caseOutcome } from './marks';
 import { quorumOf, requirementsFor } from './people';
-import { isRejected, type Row, unfinishedIn } from './rows';
+import { isLostSinceRelease, isRejected, type Row, unfinishedIn } from './rows';
 import type { AppliedRule } from './rules';
 import type { AskedVerdict, JudgeTally, ReadingReason, Waiting, WaitingReading, WaitingVerdict } from './types';
 
 const WHY: Record<ReadingReason, string> = {
   regression: 'It passed in the baseline and fails now.',
+  lost_since_release: 'It passed in the last release, and now fails in both roles.',
   failure: 'It fails, and is not known to have failed before.',
   error: 'The candidate has an error in place of a verdict.',
   earlier_block: 'It blocked an earlier run of the same work.',
@@ -32,10 +33,11 @@ function drawJudgeChanges({ plan, rows }: Evidence): Set<Row> {
 function changeToRead(row: Row): ReadingReason | null {
   const { critical } = row;
   const now = caseOutcome(row.candidate.all, critical);
-  const before = row.baseline && caseOutcome(row.baseline.all, critical);
+  const before = row.baseline && !row.sameSystem && caseOutcome(row.baseline.all, critical);
   // A case that outgrows its waiver comes back into the counts, where its passing samples could offset a loss.
   const outgrown = row.covered?.some((grader) => row.candidate.failedGraders.includes(grader));
   if (outgrown && row.candidate.all.passed > 0) return 'failure';
+  if (isLostSinceRelease(row) && unfinishedIn(row) === 0) return 'lost_since_release';
   if (before === 'fail' || unfinishedIn(row) > 0) return null;
   if (now === 'fail') return before === 'pass' ? 'regression' : 'failure';
   return now === 'error' && !row.quarantined ? 'error' : null;

@@ -1,26 +1,33 @@
 import { ROLES } from '../common/role';
+import { someOf } from '../common/words';
 import { recordsOf } from '../review/records';
 import type { Assessment } from './assess';
+import { isSameSystem } from './evidence';
+import type { Ending } from './input-types';
 import { ruleGrounds } from './reasons';
-import { idsOf } from './rows';
+import { idsOf, isLostSinceRelease, type Row } from './rows';
 import type { CaseResult, Evaluation, GateInput, Warning } from './types';
 import { reasonMessage } from './wording';
 import { counted } from './words';
 
-type Totals = Pick<Evaluation, 'samples' | 'served_models' | 'graders'>;
+type Totals = Pick<Evaluation, 'samples' | 'endings' | 'served_models' | 'graders'>;
 
 /** A warning about these cases, or none when there are none. */
 function about(code: Warning['code'], cases: string[], say: (cases: string) => string): Warning[] {
   return cases.length > 0 ? [{ code, message: say(counted(cases.length, 'case')), cases }] : [];
 }
 
-function ruleWarnings({ rules }: Assessment): Warning[] {
+const baselineStatesCost = ({ tally }: Row) => tally.baseline?.measures?.cost_per_case_usd !== undefined;
+
+function ruleWarnings({ rules, rows }: Assessment): Warning[] {
   const results = rules.map(({ result }) => result);
-  return ruleGrounds(results, 'warn').map(({ figures, ...behind }) => ({
-    code: figures.code === 'rule_fired' ? figures.code : 'rule_undecided',
-    message: reasonMessage(figures, results),
-    ...behind,
-  }));
+  // Systems that state no cost would be warned of it on every run.
+  const neverDecides = (place: number) =>
+    rules[place]?.test.compares && results[place]?.metric === 'cost_per_case_usd' && !rows.some(baselineStatesCost);
+  return ruleGrounds(results, 'warn').flatMap(({ figures, ...behind }): Warning[] => {
+    if (!('rule' in figures) || neverDecides(Number(figures.rule))) return [];
+    return [{ code: figures.code, message: reasonMessage(figures, { rules: results, max_drop: null }), ...behind }];
+  });
 }
 
 function roleWarnings({ samples, served_models }: Totals): Warning[] {
@@ -43,6 +50,36 @@ function roleWarnings({ samples, served_models }: Totals): Warning[] {
     }
     return warnings;
   });
+}
+
+const ENDING_WORDS = { empty: 'empty', refused: 'refused', truncated: 'cut off' } as const;
+const MOST_NAMED = 3;
+
+function endingWarnings({ endings }: Totals, results: CaseResult[]): Warning[] {
+  return ROLES.toReversed().flatMap((role): Warning[] => {
+    const found = (Object.keys(ENDING_WORDS) as Ending[]).flatMap((ending) => {
+      const answers = endings?.[role][ending];
+      if (!answers) return [];
+      const cases = results.filter((result) => result[role]?.endings?.includes(ending)).map(({ id }) => id);
+      return [{ cases, words: `${answers} ${ENDING_WORDS[ending]} (${someOf(cases, MOST_NAMED)})` }];
+    });
+    if (found.length === 0) return [];
+    const message = `Answers of the ${role}: ${found.map(({ words }) => words).join('; ')}.`;
+    return [{ code: 'endings', message, cases: [...new Set(found.flatMap(({ cases }) => cases))] }];
+  });
+}
+
+function comparisonWarnings({ plan, rows }: Assessment): Warning[] {
+  const message = 'The baseline and the candidate are one and the same system, so this is judged as a first run.';
+  return [
+    ...about(
+      'lost_since_release',
+      idsOf(rows.filter(isLostSinceRelease)),
+      (cases) =>
+        `Both roles fail ${cases} that passed in the release ${plan.release?.run}, which counts as regressed. Look at what the roles share.`,
+    ),
+    ...(isSameSystem(plan) ? [{ code: 'same_system', message } as const] : []),
+  ];
 }
 
 function judgeWarnings({ graders }: Totals): Warning[] {
@@ -89,6 +126,8 @@ export function findWarnings(
   const returned = results.filter((result) => result.returned).map(({ id }) => id);
   const unread = plan.suite.gate.review.includes('regressions') ? [] : idsOf(rows.filter((row) => row.blockedBefore));
   return [
+    ...endingWarnings(totals, results),
+    ...comparisonWarnings(assessment),
     ...ruleWarnings(assessment),
     ...about('returned', returned, (cases) => `A failure that an earlier release had fixed is back in ${cases}.`),
     ...about(

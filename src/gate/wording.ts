@@ -1,5 +1,5 @@
 import type { Where } from '../common/where';
-import type { ReasonFigures, RuleFigures, RuleWhy } from './decision-figures';
+import type { DecisionFigures, ReasonFigures, RuleFigures, RuleWhy } from './decision-figures';
 import type { RuleResult } from './types';
 import { counted, figure, percent } from './words';
 
@@ -10,6 +10,8 @@ export function describeScope(where: Where | undefined, per: RuleResult['scope']
   const slice = per && (per.value === null ? ` in cases without ${per.by}` : ` in ${per.by} ${per.value}`);
   return `${slice ?? ''}${conditions.length > 0 ? ` where ${conditions.join(' and ')}` : ''}`;
 }
+
+const inPoints = (share: number) => counted(Number((share * 100).toPrecision(3)), 'point');
 
 function whyOf({ why, metric, too_few }: RuleFigures): string | null {
   const words: Record<RuleWhy, string> = {
@@ -40,9 +42,13 @@ export function describeRule(rule: RuleFigures): RuleResult {
   const claim = test === 'above' || test === 'below' ? `${test} ${limit}` : `${test} by more than ${limit}`;
   const sure = confidence ? `, at confidence ${confidence}` : '';
   const subject = scope.grader ? `${metric} of ${scope.grader}` : metric;
+  const statement =
+    metric === 'max_drop'
+      ? `the whole set is worse${limit === 0 ? '' : ` by more than ${inPoints(Number(limit))}`}, beyond doubt`
+      : `${subject} ${claim}${describeScope(scope.where, scope.per)}${sure}`;
   return {
     ...figures,
-    statement: `${subject} ${claim}${describeScope(scope.where, scope.per)}${sure}`,
+    statement,
     why: whyOf(rule),
   };
 }
@@ -54,14 +60,27 @@ export function ruleMessage({ status, statement, value, baseline, why }: RuleRes
   return `The rule "${statement}" fired${value === null ? '' : `: it is ${figure(value)}${from}`}.`;
 }
 
-export function reasonMessage(reason: ReasonFigures, rules: RuleFigures[]): string {
+function worseMessage({ value, n, p_value, limit }: RuleFigures): string {
+  const p =
+    p_value == null ? '' : ` (one-sided p ${p_value < 0.0001 ? '< 0.0001' : `= ${Number(p_value.toPrecision(2))}`})`;
+  const allowed = limit === 0 ? '' : ` The gate's max_drop allows ${inPoints(Number(limit))}.`;
+  return `The candidate is worse beyond doubt: it loses ${inPoints(value ?? 0)} of pass rate over ${counted(n, 'case')}${p}.${allowed}`;
+}
+
+export function reasonMessage(
+  reason: ReasonFigures,
+  { rules, max_drop }: Pick<DecisionFigures, 'rules' | 'max_drop'>,
+): string {
+  const changes = 'changes' in reason ? `${counted(reason.changes, 'change')} to the suite` : '';
   const cases = 'cases' in reason ? counted(reason.cases, 'case') : '';
   switch (reason.code) {
     case 'rule_fired':
     case 'rule_undecided':
-      return ruleMessage(describeRule(rules[reason.rule] as RuleFigures));
+      return ruleMessage(describeRule((reason.rule === 'max_drop' ? max_drop : rules[reason.rule]) as RuleFigures));
+    case 'worse':
+      return worseMessage(max_drop as RuleFigures);
     case 'rejected':
-      return `${reason.by.join(' and ')} rejected ${cases}.`;
+      return `${reason.by.join(' and ')} rejected ${cases || changes}.`;
     case 'cancelled':
       return `The run was cancelled${reason.by === null ? '' : ` by ${reason.by}`}.`;
     case 'cut_short':
@@ -72,6 +91,8 @@ export function reasonMessage(reason: ReasonFigures, rules: RuleFigures[]): stri
       return `The candidate has an error on ${cases} marked critical.`;
     case 'nothing_graded':
       return 'No sample of the candidate was graded.';
+    case 'nothing_passed':
+      return `The candidate passes none of its ${counted(reason.cases, 'graded case')}. Check the system, and then the graders.`;
     case 'calibration_failed':
     case 'uncalibrated': {
       const { code, grader, served = [], calibrated_on } = reason;
@@ -81,7 +102,9 @@ export function reasonMessage(reason: ReasonFigures, rules: RuleFigures[]): stri
       return `The judge of ${grader} ${state}.${moved ?? ''}`;
     }
     case 'review_overdue':
-      return `Nobody dealt with ${cases} by ${reason.deadline}.`;
+      return `Nobody dealt with ${cases || changes} by ${reason.deadline}.`;
+    case 'suite_changed':
+      return `A named person must read ${changes} that could hide a loss.`;
     case 'verdict_pending':
       return `A person's verdict is pending on ${cases}.`;
     case 'needs_reading':

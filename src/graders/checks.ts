@@ -3,6 +3,7 @@ import { messageOf } from '../common/errors';
 import { GuardedRegex } from '../privacy/guarded-regex';
 import type { SuiteConfig } from '../suite/schema';
 import { fieldQuestions, isJudge, judgeOf } from './judging';
+import { EMPTY_REPLY } from './needs';
 import { expectationsOf, PROPERTY_FIELDS } from './properties/expectations';
 import type { ConfigOf, GraderConfig } from './schema';
 import { graderNamed, stepOf } from './settle';
@@ -42,7 +43,7 @@ function* faultsOfGrader(
   name: string,
   grader: GraderConfig,
 ): Generator<[string[], string | undefined]> {
-  if (PROPERTY_FIELDS.some((field) => field === name) || (name === 'human' && grader.type !== 'human')) {
+  if ([...PROPERTY_FIELDS, EMPTY_REPLY].includes(name) || (name === 'human' && grader.type !== 'human')) {
     yield [[], `${name} is the name of a built-in grader of cases; choose another`];
   }
   if (isJudge(grader) && !judgeOf(config, name)) yield [[], `${name} ${NO_JUDGE}`];

@@ -8,3 +8,7 @@ export const needsHelp = (info: GraderInfo | undefined) => info?.judge !== undef
 export function counterpartOf(repeat: number, planned: PerRole<number>): number | undefined {
   return planned.baseline > 0 ? repeat % planned.baseline : undefined;
 }
+
+/** These two can fail any sample, also of a case that does not list them. */
+export const LEAKS = 'must_not_contain';
+export const EMPTY_REPLY = 'empty_reply';

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Span } from '@opentelemetry/api';
 import { InputError, messageOf } from '../common/errors';
 import { clipText } from '../privacy/clip';
+import type { PlanFormat } from '../suite/plan';
 import type { SuiteConfig } from '../suite/schema';
 import { evaluationAttributes } from '../telemetry/genai';
 import { beneath, markFailed, startSpan } from '../telemetry/spans';
@@ -60,7 +61,7 @@ export async function openGrading(config: SuiteConfig, names: string[], settings
   return {
     async grade(subject) {
       subject.signal.throwIfAborted();
-      const view = new SampleView(subject.case, subject.answer);
+      const view = new SampleView(subject.case, subject.answer, settings.format);
       const graded = gradersDue(config, subject, settings.seed).map((name) => {
         const span = startSpan(`grade ${name}`, {}, subject.parent);
         const found = settle(config, name, view);
@@ -83,9 +84,10 @@ export async function openGrading(config: SuiteConfig, names: string[], settings
 export async function openCodeGrading(
   config: SuiteConfig,
   seed = config.seed,
+  format?: PlanFormat,
 ): Promise<(subject: Omit<Subject, 'signal' | 'fixtures'>) => Promise<Verdict[]>> {
   return async (subject) => {
-    const view = new SampleView(subject.case, subject.answer);
+    const view = new SampleView(subject.case, subject.answer, format);
     return gradersDue(config, subject, seed).flatMap((name) => {
       const found = settle(config, name, view);
       return found.verdict && found.verdict !== 'pending' ? verdictOf(name, found) : [];

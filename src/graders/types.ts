@@ -1,6 +1,7 @@
 import type { Case } from '../cases/types';
 import type { Json } from '../common/json';
 import type { Role } from '../common/role';
+import type { PlanFormat } from '../suite/plan';
 import type { Answered, Caller, CallSettings, PreparedFixtures, Response } from '../systems/types';
 
 export type Outcome = 'pass' | 'fail' | 'error' | 'pending';
@@ -59,6 +60,8 @@ export interface Subject extends Caller {
 
 export interface GradeSettings extends CallSettings {
   seed: number;
+  /** Whose rules to grade by. Default: today's. */
+  format?: PlanFormat;
   /** Most judge calls in flight. */
   concurrency: number;
 }

@@ -1,6 +1,7 @@
 import { turnCount } from '../cases/inputs';
 import type { Case } from '../cases/types';
 import type { Json } from '../common/json';
+import type { PlanFormat } from '../suite/plan';
 import type { Answered, Reply } from '../systems/types';
 import { NothingFound } from './finding';
 import { asStructure } from './json-text';
@@ -16,6 +17,7 @@ export class SampleView {
   constructor(
     testCase: Case,
     readonly answer: Answered,
+    readonly format: PlanFormat = 2,
   ) {
     this.case = testCase;
     this.lastTurn = turnCount(testCase) - 1;

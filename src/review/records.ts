@@ -53,6 +53,16 @@ export interface Label extends Entry<'label'>, AboutCase {
   note?: string;
 }
 
+/** A person read how the suite has changed. Their later answer on a change replaces their earlier one. */
+export interface SuiteReview extends Entry<'suite_review'> {
+  by: Person;
+  /** `null` withdraws what they said before. */
+  answer: 'accept' | 'reject' | null;
+  /** `SuiteChange.id`s. */
+  changes: string[];
+  note?: string;
+}
+
 export interface Waiver extends Entry<'waiver'>, AboutCase {
   owner: Person;
   /** The last day that it holds, as YYYY-MM-DD in UTC. */
@@ -146,6 +156,7 @@ export interface Look extends Entry<'look'>, AboutCase {
 export type EvidenceRecord =
   | Review
   | Label
+  | SuiteReview
   | Waiver
   | Quarantine
   | Withdrawal

@@ -12,6 +12,7 @@ const OF_THE_RUN: RecordKind[] = [
   'cancellation',
   'review',
   'label',
+  'suite_review',
   'waiver',
   'quarantine',
   'withdrawal',
@@ -61,7 +62,7 @@ function readByGate(db: Db, run: StoredRun) {
         .whereRef('cases.id', '=', 'records.case_id');
       return or([
         and([eb('run', '=', run.number), eb('kind', 'in', OF_THE_RUN)]),
-        and([eb('run', '<', run.number), or([eb('kind', 'in', CONSEQUENCES), exists(sameCase)])]),
+        and([eb('run', '<', run.number), or([eb('kind', 'in', [...CONSEQUENCES, 'suite_review']), exists(sameCase)])]),
         and([eb('kind', '=', 'calibration'), eb.lit(Object.values(run.plan.graders).some((grader) => grader.judge))]),
       ]);
     });

@@ -8,6 +8,9 @@ import type { Db } from './store';
 /** Few, since a list of cases in the web app may need another page for each of its rows. */
 const RESULTS_PER_PAGE = 128;
 
+/** What an evaluation that was stored with a decision of format 1 lacks. */
+const ADDED_SINCE_FORMAT_1: Partial<Evaluation> = { max_drop: null, endings: null, suite_changes: [] };
+
 /** All that one decision worked out. Its cases are read a page at a time. */
 export interface Results {
   evaluation: Evaluation;
@@ -36,7 +39,7 @@ export async function saveResults(
 export async function readEvaluationOn(db: Db, run: StoredRun, basis: string): Promise<Evaluation | undefined> {
   const stored = await readPage(db, run, 'evaluation', 0);
   const saved = stored && (JSON.parse(stored.body) as { basis?: string; evaluation: Evaluation });
-  return saved?.basis === basis ? saved.evaluation : undefined;
+  return saved?.basis === basis ? { ...ADDED_SINCE_FORMAT_1, ...saved.evaluation } : undefined;
 }
 
 /** `undefined` when `decision` is no longer the run's last. */
@@ -54,7 +57,7 @@ export async function readResults(db: Db, run: StoredRun, decision: number): Pro
     throw new ServiceError(`Run ${run.id} was decided again while its report was being read. Ask again.`);
   }
   return {
-    evaluation,
+    evaluation: { ...ADDED_SINCE_FORMAT_1, ...evaluation },
     async *cases() {
       for (const number of pages.keys()) yield* await page(number);
     },

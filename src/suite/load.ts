@@ -25,9 +25,6 @@ export interface LoadOptions {
   cwd?: string;
 }
 
-const secretWarning = (name: string) =>
-  `Some cases hold the value of ${name}. Since it is a secret, systems and graders see [${name}] in its place.`;
-
 /** The suite file alone, with its JSON Schemas inlined, for commands that need no cases. */
 export async function readSuiteConfig(
   path?: string,
@@ -83,12 +80,14 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   const loaded = cases.map((testCase, position): LoadedCase => {
     const hash = caseHash(testCase);
     const own = fixtures.ofCase[position];
+    const secrets = secretsIn([testCase]);
     hashes.push(hash);
     return {
       case: testCase,
       content: contentHash(hash, own),
       input_hash: inputHash(testCase, own),
       ...(own && { fixtures: own }),
+      ...(secrets.length > 0 && { secrets }),
       graders: gradersOf[position] ?? [],
     };
   });
@@ -102,12 +101,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
     pins: makePins(suite, { cases: setVersion(hashes), files, revision: await revision }),
     system_versions: named.system_versions,
     prepare_version: named.prepare_version,
-    warnings: [
-      ...graderWarnings(config),
-      ...fixtures.warnings,
-      ...scopeWarnings(config, cases),
-      ...secretsIn(cases).map(secretWarning),
-    ],
+    warnings: [...graderWarnings(config), ...fixtures.warnings, ...scopeWarnings(config, cases)],
     changelog: changelogStatus(entries ?? [], loaded),
     placed,
   };

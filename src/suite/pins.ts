@@ -18,7 +18,9 @@ export const pinName = (file: string) => posix.normalize(file.replaceAll('\\', '
 /** Waivers, quarantine and webhooks are left out, as they change no result; so is a name that only the folder gave. */
 export function makePins({ config, writtenName }: SuiteFile, parts: Pick<Pins, 'cases' | 'files' | 'revision'>): Pins {
   const { waivers: _waivers, quarantine: _quarantine, notify: _notify, $schema: _schema, ...pinned } = config;
-  const pins = { suite: fingerprint({ ...pinned, name: writtenName }), ...parts };
+  // Left out at its default, so that a run of a release without this key keeps its pins.
+  const gate = { ...pinned.gate, max_drop: pinned.gate.max_drop === 0 ? undefined : pinned.gate.max_drop };
+  const pins = { suite: fingerprint({ ...pinned, gate, name: writtenName }), ...parts };
   return { ...pins, digest: fingerprint(pins) };
 }
 

@@ -4,6 +4,7 @@ import type { CiOrigin } from '../ci/types';
 import type { PerRole, Role } from '../common/role';
 import type { GraderInfo } from '../graders/types';
 import type { SystemConfig } from '../systems/schema';
+import type { SuiteChange } from './changes/types';
 import type { SuiteConfig } from './schema';
 import type { Pins } from './types';
 
@@ -37,9 +38,15 @@ export interface Plan {
   dataset: { version: string; cases: number; total_cases: number; tier: string | null };
   systems: { baseline?: PlannedSystem; candidate: PlannedSystem };
   graders: Record<string, GraderInfo>;
+  /** The suite's last release, and those of its graders that are still the same. */
+  release?: { run: string; graders: string[] };
+  /** How the suite differs from its earlier forms, where that could hide a loss. */
+  suite_changes?: SuiteChange[];
   /** The run that this one grades again, the run that that one graded again, and so on. */
   regrades: string[];
   warnings: string[];
+  /** The variables whose values stand in the suite, and are taken out when it is stored. */
+  secrets?: string[];
   /** Absent when the suite has no changelog. */
   changelog?: ChangelogStatus;
   /** The name of the schedule that this run is a turn of. */
@@ -55,6 +62,8 @@ export interface PlannedCase extends LoadedCase {
   position: number;
   /** How many samples each role owes. No baseline samples: there is no baseline, or the case is new since it. */
   planned: PerRole<number>;
+  /** It passed in the last release, with the same input and expectations. */
+  passed_in_release?: true;
   /** Its position in the run whose samples a role reuses. */
   reuses?: Partial<PerRole<number>>;
 }

@@ -16,6 +16,8 @@ export type Sample = SampleKey &
   Response & {
     trace_id: string;
     spans: StoredSpan[];
+    /** The variables whose values were taken out of the reply. `leaked`: it is a key, and the case does not hold it. */
+    secrets?: { name: string; leaked: boolean }[];
     /** The run that made the call, when this one only reuses the response. */
     reused_from?: string;
   };

@@ -44,6 +44,10 @@ export interface Reply {
   ended?: 'refused' | 'truncated';
 }
 
+/** It says nothing, and calls no tool. */
+export const isEmptyReply = ({ output, tool_calls }: Reply): boolean =>
+  !tool_calls?.length && (output === null || (typeof output === 'string' && !/[^\s\p{Cf}]/u.test(output)));
+
 export interface Attempt {
   started_at: string;
   duration_ms: number;

@@ -1,5 +1,6 @@
 import type { Batch } from '../../workflows/messages';
 import { InputError } from '../common/errors';
+import { reveal, unknownSecrets } from '../common/revealed-secrets';
 import { ROLES, type Role } from '../common/role';
 import { openFixtures } from '../fixtures/prepare';
 import { openGrading } from '../graders/open';
@@ -24,14 +25,17 @@ export interface Workbench {
   close(): Promise<void>;
 }
 
-type Planned = Pick<Plan, 'suite' | 'systems' | 'graders' | 'seed'>;
+type Planned = Pick<Plan, 'suite' | 'systems' | 'graders' | 'seed'> & Partial<Pick<Plan, 'format' | 'secrets'>>;
 
 export async function openWorkbench(
   db: Db,
   { dir, prepare_version }: Pick<LoadedSuite, 'dir' | 'prepare_version'>,
-  plan: Planned,
+  stored: Planned,
   changed: WorkRequest['changed_systems'] = {},
 ): Promise<Workbench> {
+  const lacking = unknownSecrets(stored.secrets ?? []).join(', ');
+  if (lacking) throw new InputError(`The suite holds the value of ${lacking}, which is not stored. Set it, and go on.`);
+  const plan = reveal(stored, stored.secrets);
   const { timeout_s, retries, concurrency } = plan.suite;
   const onlyLane: Lane = { lane: 0, concurrency };
   const settingsFor = (lane: Lane) => ({ dir, timeout_s, retries, share: lane.concurrency / concurrency });
@@ -55,6 +59,7 @@ export async function openWorkbench(
       openGrading(plan.suite, Object.keys(plan.graders), {
         ...settingsFor(lane),
         seed: plan.seed,
+        format: plan.format,
         concurrency: lane.concurrency,
       }),
     );

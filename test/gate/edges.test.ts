@@ -48,7 +48,7 @@ describe('whose answer counts', () => {
   });
 
   test('spacing makes no second person', () => {
-    const run = runOf(['f'], { gate: { reviewers: [{ count: 2 }] } });
+    const run = runOf(['f', 'p'], { gate: { reviewers: [{ count: 2 }] } });
     expect(run.decide(['Ana Li', ' Ana  Li '].map((name) => run.review('c0', name))).decision).toBe('awaiting_review');
   });
 
@@ -83,7 +83,7 @@ describe('whose answer counts', () => {
 
 describe('a record reaches no further than its run, case and output', () => {
   test("another run's cancellation, end of work or rejection of another output does not count", () => {
-    const run = runOf(['f'], { gate: { review_within: '1d' } });
+    const run = runOf(['f', 'p'], { gate: { review_within: '1d' } });
     const others = [
       record('cancellation', { by: null }),
       record('work_ended', { halt: null }),

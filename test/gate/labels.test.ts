@@ -13,7 +13,7 @@ describe("people's verdicts", () => {
   });
 
   test.each(['w', 'n'])("the baseline's (%s) are asked for when they could tip a blocking rule", (was) => {
-    const run = runOf(times(3, `${was}>w`), { graders: { human: HUMAN }, gate: { review: [] } });
+    const run = runOf([...times(3, `${was}>w`), 'p>p'], { graders: { human: HUMAN }, gate: { review: [] } });
     const all = (verdict, role) =>
       ['c0', 'c1', 'c2'].map((id) => run.label(id, 'Ana', verdict, { role, grader: 'human' }));
     expect(run.decide(all('fail'))).toMatchObject({
@@ -118,7 +118,7 @@ describe('calibration', () => {
 
   test.each([
     [[], 'uncalibrated', 'pass'],
-    [[['j0', 'calibrated']], 'uncalibrated', 'pass'],
+    [[['j0', 'calibrated']], 'uncalibrated', 'awaiting_review'],
     [[['j0', 'failed']], 'failed', 'inconclusive'],
     [
       [

@@ -33,16 +33,16 @@ describe('reading', () => {
   test('a review carries over only for the same content, graders and output', () => {
     const review = runOf(['p>f']).review('c0', 'Ana', 'accept', { run: 'earlier' });
     const later = [
-      runOf(['p>f']),
-      runOf([{ was: 'p', now: 'f', content: 'edited' }]),
-      runOf(['p>f'], { graders: { check: { version: 'v2' } } }),
-      runOf([{ was: 'p', now: [{ verdicts: { check: 'f' }, reply: { logs: ['more'] } }] }]),
+      runOf(['p>f', 'p>p']),
+      runOf([{ was: 'p', now: 'f', content: 'edited' }, 'p>p']),
+      runOf(['p>f', 'p>p'], { graders: { check: { version: 'v2' } } }),
+      runOf([{ was: 'p', now: [{ verdicts: { check: 'f' }, reply: { logs: ['more'] } }] }, 'p>p']),
     ];
     expect(later.map((run) => run.decide([review]).decision)).toEqual(['pass', ...times(3, 'awaiting_review')]);
   });
 
   test('a rejection stands until its author withdraws it or reviews again', () => {
-    const run = runOf(['p>f']);
+    const run = runOf(['p>f', 'p>p']);
     const [accepted, rejection] = [run.review('c0', 'Ana'), run.review('c0', 'Ana', 'reject')];
     const after = (...more) => run.decide([accepted, rejection, ...more]).decision;
     expect([after(), after(run.review('c0', 'Ben')), after(withdrawal(rejection, 'Ben')), after(waiver('c0'))]).toEqual(
@@ -57,7 +57,7 @@ describe('reading', () => {
 
   test('a scope can ask for several people, or named ones', () => {
     const reviewers = [{ count: 2 }, { where: { risk: 'high' }, names: ['Cy'] }];
-    const run = runOf([{ now: 'f', risk: 'high' }], { gate: { reviewers } });
+    const run = runOf([{ now: 'f', risk: 'high' }, 'p'], { gate: { reviewers } });
     const by = (...names) => run.decide(names.map((name) => run.review('c0', name)));
     expect(by('Cy', 'CY').waiting).toMatchObject([{ answered: ['CY'], needed: 1, names: null }]);
     expect(by('Ana', 'Ben').waiting).toMatchObject([{ needed: 1, names: ['Cy'] }]);
@@ -112,7 +112,7 @@ describe('waivers and quarantine', () => {
       waivers: [{ state: 'outdated' }],
     });
     const failing = (tone) =>
-      runOf([{ ...critical, now: [{ verdicts: { check: 'f', tone } }], was: undefined }], {
+      runOf([{ ...critical, now: [{ verdicts: { check: 'f', tone } }], was: undefined }, 'p'], {
         graders: { check: {}, tone: {} },
       });
     expect(['p', 'f', 'g'].map((tone) => failing(tone).decide([waiver('c0')]).decision)).toEqual([
@@ -146,7 +146,7 @@ describe('review_within', () => {
   ];
 
   test('starts when work first ends whole', () => {
-    const run = runOf(['f'], { gate });
+    const run = runOf(['f', 'p'], { gate });
     expect(run.decide(ended, day(17))).toMatchObject({ decision: 'awaiting_review', changes_at: day(18) });
     expect(codes(run.decide(ended, day(18)).reasons)).toEqual(['review_overdue', 'needs_reading']);
     expect(runOf(['p'], { gate }).decide(ended, day(25))).toMatchObject({ decision: 'pass', changes_at: null });
@@ -157,7 +157,7 @@ describe('review_within', () => {
     ['label', 'w', (run, at) => run.label('c0', 'Ana', 'pass', { at })],
     ['waiver', 'f', (_, at) => waiver('c0', { at })],
   ])('a late %s makes no pass, and repeating a timely one does no harm', (_, now, answer) => {
-    const run = runOf([now], { gate });
+    const run = runOf([now, 'p'], { gate });
     const decided = (...days) => run.decide([...ended, ...days.map((one) => answer(run, day(one)))], day(25)).decision;
     expect([decided(17), decided(19), decided(17, 19)]).toEqual(['pass', 'inconclusive', 'pass']);
   });

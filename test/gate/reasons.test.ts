@@ -16,7 +16,7 @@ test.each([
     'The rule "pass_rate below 0.6" is undecided: samples without a result could still tip it.',
   ],
 ])('the reason says of %j under %j what happened', (cases, rule, message) => {
-  expect(messages(evaluate(cases, { gate: only(rule) }))).toEqual([message]);
+  expect(messages(evaluate(cases, { gate: only(rule) }))[0]).toBe(message);
 });
 
 test('a run that is cut short says how, and how much is left', () => {

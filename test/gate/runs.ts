@@ -65,14 +65,16 @@ export function runOf(written, { graders = { check: {} }, plan: more, configs = 
   });
   const system = { name: 's', config: {}, version: '1', revision: null };
   const plan = {
-    format: 1,
+    format: 2,
     run: 'run',
     created_at: NOW,
     seed: 1,
     suite: suiteSchema.parse({ name: 'suite', cases: 'cases.jsonl', systems: {}, graders: configs, ...suite }),
     pins: { digest: 'pins' },
     dataset: { version: 'set', cases: rows.length, total_cases: rows.length, tier: null },
-    systems: rows.some(({ was }) => was) ? { baseline: system, candidate: system } : { candidate: system },
+    systems: rows.some(({ was }) => was)
+      ? { baseline: { ...system, version: '0' }, candidate: system }
+      : { candidate: system },
     graders: Object.fromEntries(
       Object.entries(graders).map(([name, info]) => [name, { type: name, by: 'code', version: 'v1', ...info }]),
     ),
@@ -167,7 +169,7 @@ export const withdrawal = ({ case_id, hash }, name, more) =>
   record('withdrawal', { case_id, record: hash, by: person(name), ...more });
 
 /** A gate with these blocking rules, and nothing else that could stop a run. */
-export const only = (...block_if) => ({ block_if, warn_if: [], review: [], max_error_rate: 1 });
+export const only = (...block_if) => ({ block_if, warn_if: [], max_drop: null, review: [], max_error_rate: 1 });
 
 /** The rules of the suite, without the two that every gate has. */
 export const ownRules = (evaluation) => evaluation.rules.slice(2);

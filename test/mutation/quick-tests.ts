@@ -10,6 +10,7 @@ import '../gate/edges.test';
 import '../gate/people.test';
 import '../gate/labels.test';
 import '../gate/rules.test';
+import '../gate/whole-set.test';
 import '../gate/figures.test';
 import '../gate/intervals.test';
 import '../stats/edges.test';

@@ -19,7 +19,7 @@ export interface AuditProblem extends Place {
 /** Verdicts that could be checked only by their hash. `time_limit`: code that ran out of time, then or now. */
 export interface HashOnly {
   grader: string;
-  why: 'judge' | 'program' | 'human' | 'time_limit';
+  why: 'judge' | 'program' | 'human' | 'time_limit' | 'secret';
   verdicts: number;
 }
 

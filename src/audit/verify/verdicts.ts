@@ -1,6 +1,8 @@
 import { canonicalJson } from '../../common/json';
 import { gradersDue } from '../../graders/judging';
+import { LEAKS } from '../../graders/needs';
 import { openCodeGrading } from '../../graders/open';
+import { isJudgesPass, safeguarded, speaksToJudge } from '../../graders/safeguards';
 import type { Verdict } from '../../graders/types';
 import type { Plan, PlannedCase } from '../../suite/plan';
 import type { Sample } from '../../systems/sample';
@@ -16,7 +18,7 @@ const timedOut = ({ verdict, by, reason }: Verdict) =>
 
 /** Checks the verdicts that count, by making again those that built-in code can make. */
 export async function openVerdictCheck(plan: Plan, problems: Problems) {
-  const gradeByCode = await openCodeGrading(plan.suite, plan.seed);
+  const gradeByCode = await openCodeGrading(plan.suite, plan.seed, plan.format);
   const hashOnly = new Map<string, HashOnly>();
   const check = { rerun: 0, hashOnly, ofSample };
 
@@ -51,18 +53,28 @@ export async function openVerdictCheck(plan: Plan, problems: Problems) {
       return problems.expect(verdicts.length === 0, place, 'It gives verdicts on a sample that has no answer.');
     }
     const subject = { case: planned.case, graders: planned.graders, role: sample.role };
-    const again = new Map((await gradeByCode({ ...subject, answer: sample })).map((made) => [made.grader, made]));
+    const byCode = await gradeByCode({ ...subject, answer: sample });
+    const byOthers = verdicts.filter(({ by, grader }) => by !== 'code' && !byCode.some((one) => one.grader === grader));
+    const counting = safeguarded(plan, planned, sample, [...byCode, ...byOthers]);
+    const again = new Map(counting.filter(({ by }) => by === 'code').map((made) => [made.grader, made]));
+    const hadSecrets = Boolean(sample.secrets ?? planned.secrets ?? plan.secrets);
     const seen = new Set<string>();
     const complain = (grader: string, fault: string) =>
       problems.add('inconsistent', place, `The verdict of ${grader} ${fault}.`);
     for (const stored of verdicts) {
       const { grader } = stored;
-      const isPlanned = !seen.has(grader) && planned.graders.includes(grader);
+      const isPlanned = !seen.has(grader) && (planned.graders.includes(grader) || again.has(grader));
       const fault = isPlanned ? faultOf(planned, stored, again.get(grader)) : 'was not planned';
-      if (fault) complain(grader, fault);
+      const isLeak = grader === LEAKS && sample.secrets?.some(({ leaked }) => leaked);
+      // It was graded on text that the export does not hold.
+      if (fault && isPlanned && hadSecrets && !isLeak) byHashAlone(grader, 'secret');
+      else if (fault) complain(grader, fault);
+      if (plan.format > 1 && isJudgesPass(stored) && speaksToJudge(planned, sample)) {
+        complain(grader, 'is a pass by the judge alone, of an output that addresses the judge');
+      }
       seen.add(grader);
     }
-    for (const grader of gradersDue(plan.suite, subject, plan.seed))
+    for (const grader of new Set([...gradersDue(plan.suite, subject, plan.seed), ...again.keys()]))
       if (!seen.has(grader)) complain(grader, 'is missing');
   }
 

@@ -35,6 +35,12 @@ function addReview(program: Command): void {
       '--cause <cause>',
       'retrieval missed, retrieved but ignored, source wrong, prompt unclear, policy gap, case wrong, grader wrong, or a stage',
     )
+    .addOption(
+      new Option(
+        '--suite-changes',
+        'show the changes to the suite that could hide a loss, or answer for them',
+      ).conflicts(['grader', 'verdict', 'role', 'repeat', 'cause']),
+    )
     .option('--note <text>', 'what the next reader should know')
     .addOption(new Option('--list', 'only list what waits, also in a terminal').conflicts([...READING, 'verdict']));
   handledBy(review, async () => (await import('../handlers/review')).reviewCommand);

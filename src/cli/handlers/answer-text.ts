@@ -1,5 +1,6 @@
 import type { Answered } from '../../client/people/answers';
 import { type Outlook, outlook } from '../../client/people/waiting';
+import { commandLine } from '../../common/command-line';
 import { oneLine } from '../../common/printable';
 import { count, plural, shortHash } from '../../common/words';
 import type { Quorum } from '../../gate/types';
@@ -11,16 +12,27 @@ import type { Call } from '../action';
 const MOST_RECORDS = 10;
 const MOST_REASONS = 4;
 
-export function standingLines({ run, decision, stale, reasons, waiting, review_deadline }: Outlook, screen: Screen) {
+export function standingLines(
+  { run, decision, stale, reasons, waiting, suite_changes, review_deadline }: Outlook,
+  screen: Screen,
+) {
+  const owed = waiting.length + Number(suite_changes.some(({ state }) => state === 'waiting'));
   const words = decisionWords({ decision, stale });
   const deadline = review_deadline === null ? '' : `, due by ${review_deadline}`;
-  const open =
-    waiting.length === 0 ? 'Nothing waits for people.' : `It waits for ${plural(waiting.length, 'answer')}${deadline}.`;
+  const open = owed === 0 ? 'Nothing waits for people.' : `It waits for ${plural(owed, 'answer')}${deadline}.`;
   const why = decision === 'blocked' || decision === 'inconclusive' ? reasons.slice(0, MOST_REASONS) : [];
   return [
     `${screen.colors.bold(inDecisionColor(decision, words, screen))}  run ${run}. ${open}`,
     ...why.map(({ message }) => hanging('  • ', oneLine(message), screen)),
   ];
+}
+
+/** With how to read the suite's changes, which no list of cases shows. */
+export function standingAndNext(now: Outlook, screen: Screen): string[] {
+  const open = now.suite_changes.filter(({ state }) => state === 'waiting').length;
+  const how = commandLine('review', now.run, '--suite-changes');
+  const next = `${plural(open, 'change')} to the suite could hide a loss. To read: ${how}`;
+  return [...standingLines(now, screen), ...(open > 0 ? [`  ! ${next}`] : [])];
 }
 
 /** Who has answered and who must, unless any one person will do. */
@@ -39,6 +51,8 @@ export function recordWords(record: Hashed): string {
       const judge = record.judged === undefined ? '' : `, where the judge said ${record.judged}`;
       return `${record.grader}: ${record.verdict} for the ${record.role} by ${record.by.name}${judge}`;
     }
+    case 'suite_review':
+      return `${plural(record.changes.length, 'change')} to the suite: ${record.answer ? `${record.answer}ed` : 'answer withdrawn'} by ${record.by.name}`;
     case 'waiver':
       return `waived for ${record.graders.join(', ')} until ${record.expires} by ${record.owner.name}`;
     case 'quarantine':
@@ -78,7 +92,7 @@ export async function printAnswered(
       return `${screen.colors.dim(shortHash(record.hash))}  ${oneLine(about + recordWords(record))}`;
     }),
     ...(records.length > MOST_RECORDS ? [`and ${count(records.length - MOST_RECORDS)} more`] : []),
-    ...standingLines(now, screen),
+    ...standingAndNext(now, screen),
     ...caveats(now, records).map((caveat) => hanging('  ! ', caveat, screen)),
   ]);
 }

@@ -54,6 +54,7 @@ const WHY: Record<HashOnly['why'], string> = {
   program: "the suite's own code",
   human: 'left to a person',
   time_limit: 'code that ran out of time',
+  secret: 'graded on text that held a secret',
 };
 
 function describeSignature({ status, key_id }: Verification['signature']): string {

@@ -7,14 +7,16 @@ import type { Waiting } from '../../gate/types';
 import { clip, columns, type Screen } from '../../report/terminal';
 import { stated } from '../../review/fields';
 import type { Call, Handler } from '../action';
-import { printAnswered, quorumWords, standingLines } from './answer-text';
+import { printAnswered, quorumWords, standingAndNext } from './answer-text';
 import { andMore, MOST_LISTED } from './lists';
+import { suiteChangesCommand } from './suite-changes';
 
 interface ReviewFlags extends Partial<Pick<LabelOptions, 'grader' | 'verdict' | 'role' | 'repeat' | 'cause' | 'note'>> {
   as?: string;
   accept?: boolean;
   reject?: boolean;
   list?: boolean;
+  suiteChanges?: boolean;
 }
 
 /** The repeat that a verdict is asked on, when that tells it from another. */
@@ -33,7 +35,7 @@ function howToAnswer({ run, waiting }: Outlook, item: Waiting, name: string): st
 
 function waitingList(now: Outlook, first: Waiting | undefined, name: string | undefined, screen: Screen): string[] {
   const { run, waiting } = now;
-  if (waiting.length === 0) return standingLines(now, screen);
+  if (waiting.length === 0) return standingAndNext(now, screen);
   const rows = waiting
     .slice(0, MOST_LISTED)
     .map((one) => [
@@ -44,7 +46,7 @@ function waitingList(now: Outlook, first: Waiting | undefined, name: string | un
       `${oneLine(one.message)} ${quorumWords(one)}`.trim(),
     ]);
   return [
-    ...standingLines(now, screen),
+    ...standingAndNext(now, screen),
     '',
     ...columns(rows),
     ...andMore(waiting.length),
@@ -77,6 +79,7 @@ async function giveAnswer({ workspace, args: [id, cases], flags }: Call<ReviewFl
 
 export const reviewCommand: Handler<ReviewFlags, [string, string[]]> = async (call) => {
   const { workspace, args, flags, answer } = call;
+  if (flags.suiteChanges) return suiteChangesCommand(call);
   const [id, cases] = args;
   const { as: name, list, json, ...ofAnAnswer } = flags;
   if (cases.length > 0 || Object.keys(ofAnAnswer).length > 0) return printAnswered(call, await giveAnswer(call));
@@ -85,7 +88,7 @@ export const reviewCommand: Handler<ReviewFlags, [string, string[]]> = async (ca
   if (!list && !json && process.stdin.isTTY && process.stdout.isTTY && now.waiting.length > 0) {
     await (await import('../walk/walk')).walk(workspace, now.run, name);
     now = await outlook(workspace, now.run);
-    return answer(now, (screen) => standingLines(now, screen));
+    return answer(now, (screen) => standingAndNext(now, screen));
   }
   const { store, run } = await workspace.run(now.run);
   const [first] = name === undefined ? now.waiting : await waitingFor(store.db, run, stated(name), now.waiting);

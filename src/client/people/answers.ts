@@ -2,13 +2,14 @@ import { InputError } from '../../common/errors';
 import type { CaseResult } from '../../gate/types';
 import { readPerson } from '../../review/fields';
 import type { EvidenceRecord, Hashed, Person } from '../../review/records';
-import { insertRecords } from '../../store/records';
+import { insertRecords, readGateRecords } from '../../store/records';
 import type { StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
 import { entryFor, readWorkState } from '../../store/work';
 import type { PlannedCase } from '../../suite/plan';
 import { caseOf, currentResults } from '../results';
 import type { Workspace } from '../workspace';
+import { keepProvenAnswers } from './proven';
 
 export interface AnswerOptions {
   by: Person;
@@ -75,6 +76,7 @@ export async function commitAnswers(
   const store = await workspace.store();
   const committed = await store.exclusive(async (tx) => {
     await checkAnswerable(tx, run);
+    if (options.by.identity === 'stated') keepProvenAnswers(records, await readGateRecords(tx, run));
     return insertRecords(tx, run.number, records);
   });
   await awaitDecision(workspace, run, options);

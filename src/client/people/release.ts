@@ -9,7 +9,7 @@ import type { StoredRun } from '../../store/runs';
 import { entryFor } from '../../store/work';
 import { NotReleasedError } from '../errors';
 import { currentResults } from '../results';
-import { releasedRun } from '../running/plan-run';
+import { releasedRun } from '../running/last-release';
 import type { Workspace } from '../workspace';
 import { type AnswerOptions, awaitDecision, checkSampled } from './answers';
 

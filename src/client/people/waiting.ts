@@ -2,6 +2,7 @@ import { scopeFields } from '../../common/where';
 import { requirementsFor } from '../../gate/people';
 import type { Evaluation, Waiting } from '../../gate/types';
 import { createMask } from '../../privacy/mask';
+import { maskSuiteChange } from '../../report/suite-changes';
 import type { Person } from '../../review/records';
 import type { StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
@@ -9,7 +10,8 @@ import { caseOf, currentResults } from '../results';
 import { isSame } from '../views/discretion';
 import type { Workspace } from '../workspace';
 
-export interface Outlook extends Pick<Evaluation, 'run' | 'decision' | 'reasons' | 'waiting' | 'review_deadline'> {
+export interface Outlook
+  extends Pick<Evaluation, 'run' | 'decision' | 'reasons' | 'waiting' | 'suite_changes' | 'review_deadline'> {
   /** Why no sealed decision says so yet. */
   stale: string | null;
 }
@@ -27,6 +29,7 @@ export async function outlook(workspace: Workspace, id: string): Promise<Outlook
     stale: standing.stale,
     reasons: reasons.map(masked),
     waiting: waiting.map(masked),
+    suite_changes: evaluation.suite_changes.map((change) => maskSuiteChange(change, mask)),
     review_deadline,
   };
 }

@@ -7,7 +7,8 @@ import { insertRecords, readGateRecords } from '../../store/records';
 import { findRun, type StoredRun } from '../../store/runs';
 import { entryFor } from '../../store/work';
 import { NotFoundError, type Workspace } from '../workspace';
-import { type Answered, type AnswerOptions, awaitDecision, checkAnswerable } from './answers';
+import { type Answered, type AnswerOptions, awaitDecision, checkAnswerable, commitAnswers } from './answers';
+import { refuseOverride } from './proven';
 
 export interface WithdrawOptions extends AnswerOptions {
   /** The hash of a review, label, waiver or quarantine, or at least its first 8 characters. */
@@ -46,6 +47,16 @@ function ownAnswers(run: StoredRun, answers: Answer[], cases: string[], by: Pers
   });
 }
 
+/** An answer on the suite's changes is about no case, and is ended by a later one that says nothing. */
+function endOfSuiteReview(known: Hashed[], typed: string | undefined, by: Person) {
+  const start = typed?.trim().toLowerCase() ?? '';
+  const given = recordsOf(known, 'suite_review').find(({ hash }) => start.length >= 8 && hash.startsWith(start));
+  if (given && personKey(given.by.name) !== personKey(by.name)) {
+    throw new InputError(`Only ${JSON.stringify(given.by.name)} can withdraw that answer.`);
+  }
+  return given && ({ kind: 'suite_review', by, answer: null, changes: given.changes } as const);
+}
+
 /** Ends reviews, labels, waivers or quarantine. They stay on record. Withdrawing again changes nothing. */
 export async function withdraw(workspace: Workspace, id: string, options: WithdrawOptions): Promise<Answered> {
   const { record, cases = [] } = options;
@@ -53,6 +64,9 @@ export async function withdraw(workspace: Workspace, id: string, options: Withdr
   if ((record === undefined) === (cases.length === 0)) throw new InputError('Name either a record or cases.');
   const { store, run } = await workspace.run(id);
 
+  const ofSuite = endOfSuiteReview(await readGateRecords(store.db, run), record, by);
+  if (ofSuite)
+    return commitAnswers(workspace, run, [{ ...ofSuite, ...entryFor(run, workspace.clock()), note }], options);
   const ids = await Promise.all(
     cases.map(async (typed) => (await findByMaskedId(store.db, run, typed))?.case.id ?? typed),
   );
@@ -65,6 +79,7 @@ export async function withdraw(workspace: Workspace, id: string, options: Withdr
     if (named.some((answer) => authorOf(answer).identity === 'suite')) {
       workspace.say('The suite file lists this, and later runs will have it again until it is taken out there.');
     }
+    for (const answer of named) if ('by' in answer) refuseOverride(by, answer.by);
     const ended = withdrawalsIn(known);
     const withdrawals: Hashed[] = recordsOf(known, 'withdrawal').filter((one) =>
       named.some(({ hash }) => hash === one.record),

@@ -1,7 +1,7 @@
 import type { Db } from '../../store/store';
 import { pinChanges } from '../../suite/pins';
 import type { LoadedSuite } from '../../suite/types';
-import { releasedRun } from './plan-run';
+import { releasedRun } from './last-release';
 
 export const AUTO_TIER = 'auto';
 

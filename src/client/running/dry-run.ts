@@ -89,7 +89,7 @@ async function planOnly(workspace: Workspace, suite: LoadedSuite, options: RunOp
     // Without fixtures, so that no code of the user's is loaded.
     const workbench = await openWorkbench(db, suite, { ...plan, suite: { ...plan.suite, fixtures: undefined } });
     const known = options.id !== undefined && (await findRun(db, checkRunId(options.id)));
-    return { plan, known, cases: await planCases(db, plan, cases, workbench).finally(workbench.close) };
+    return { plan, known, cases: await planCases(planning, plan, cases, workbench).finally(workbench.close) };
   } finally {
     if (scratch) await planning.close().then(() => rm(scratch, { recursive: true, force: true, maxRetries: 5 }));
   }

@@ -2,17 +2,22 @@ import { randomBytes } from 'node:crypto';
 import { relative } from 'node:path';
 import type { LoadedCase } from '../../cases/types';
 import { InputError } from '../../common/errors';
+import { reveal } from '../../common/revealed-secrets';
 import { ROLES, type Role } from '../../common/role';
+import { secretsIn } from '../../common/secrets';
 import { allCases } from '../../store/cases';
-import { readRecords } from '../../store/records';
 import { getRun, type StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
 import type { Plan, PlannedCase, PlannedSystem } from '../../suite/plan';
 import { calledSystem } from '../../suite/planned-systems';
 import { RELEASED } from '../../suite/schema';
 import type { LoadedSuite } from '../../suite/types';
+import { hashOfFields, metadataReadBy } from '../../systems/metadata-read';
+import type { SystemConfig } from '../../systems/schema';
 import type { Workbench } from '../../workbench/open';
 import { isRunId, LATEST, type Workspace } from '../workspace';
+import { suiteChangesOf } from './earlier-suites';
+import { passedInRelease, releasedRun } from './last-release';
 
 export function checkRunId(id: string): string {
   if (isRunId(id)) return id;
@@ -36,12 +41,6 @@ export function newRunId(now: Date): string {
 export function reusedSystem(source: StoredRun, role: Role): PlannedSystem | undefined {
   const system = source.plan.systems[role];
   return system && { ...system, reuses: { run: source.id, role } };
-}
-
-export async function releasedRun(db: Db, suite: string): Promise<StoredRun | undefined> {
-  // By time, since a release that was copied from another store joins the records late.
-  const last = (await readRecords(db, { suite }, ['release'])).sort((a, b) => a.at.localeCompare(b.at)).at(-1);
-  return last?.run ? getRun(db, last.run) : undefined;
 }
 
 export async function baselineOf(db: Db, suite: LoadedSuite): Promise<PlannedSystem | undefined> {
@@ -70,6 +69,7 @@ export interface PlanOptions extends Pick<Plan, 'schedule' | 'ci'> {
 export function makePlan(workspace: Workspace, suite: LoadedSuite, cases: LoadedCase[], options: PlanOptions): Plan {
   const now = workspace.clock();
   const used = new Set(cases.flatMap((loaded) => loaded.graders));
+  const secrets = secretsIn([suite.config]);
   return {
     format: 2,
     run: options.id ?? newRunId(now),
@@ -89,30 +89,55 @@ export function makePlan(workspace: Workspace, suite: LoadedSuite, cases: Loaded
     graders: Object.fromEntries(Object.entries(suite.graders).filter(([name]) => used.has(name))),
     regrades: options.regrades ?? [],
     warnings: suite.warnings,
+    ...(secrets.length > 0 && { secrets }),
     ...(suite.changelog && { changelog: suite.changelog }),
     ...(options.schedule !== undefined && { schedule: options.schedule }),
     ...(options.ci && { ci: options.ci }),
   };
 }
 
+/** Adds what the suite's past says of this plan: its last release, and the changes since that could hide a loss. */
+export async function withHistory(workspace: Workspace, suite: LoadedSuite, plan: Plan): Promise<Plan> {
+  const released = await releasedRun((await workspace.store()).db, plan.suite.name);
+  const suite_changes = await suiteChangesOf(workspace, suite, plan);
+  const changed = suite_changes.filter(({ subject, since }) => subject === 'grader' && since.kind === 'release');
+  const graders = Object.keys(released?.plan.graders ?? {}).filter((name) => !changed.some((one) => one.name === name));
+  return {
+    ...plan,
+    ...(released && { release: { run: released.id, graders } }),
+    ...(suite_changes.length > 0 && { suite_changes }),
+  };
+}
+
 /** How many samples a role owes for a case, and where a stored run holds them. */
 type Owed = (loaded: LoadedCase) => { count: number; reuses?: number };
 
-/** A case gets the samples of the stored case with its id and input, or with its input and an id that is gone. */
-async function owedByReuse(db: Db, reuses: NonNullable<PlannedSystem['reuses']>, cases: LoadedCase[]): Promise<Owed> {
+/**
+ * A case gets the samples of the stored case with its id, or with an id that is gone, if the system is sent the same:
+ * the input, and the metadata that it reads.
+ */
+async function owedByReuse(
+  db: Db,
+  config: SystemConfig,
+  reuses: NonNullable<PlannedSystem['reuses']>,
+  cases: LoadedCase[],
+): Promise<Owed> {
+  const isRead = metadataReadBy(config);
+  const sent = ({ case: { metadata }, input_hash, secrets }: LoadedCase) =>
+    input_hash + hashOfFields(reveal(metadata, secrets), isRead);
   const ids = new Set(cases.map((loaded) => loaded.case.id));
   const stored = new Map<string, ReturnType<Owed>>();
-  for await (const { case: testCase, input_hash, position, planned } of allCases(db, await getRun(db, reuses.run))) {
-    const key = ids.has(testCase.id) ? `${input_hash}/${testCase.id}` : input_hash;
-    stored.set(key, { count: planned[reuses.role], reuses: position });
+  for await (const planned of allCases(db, await getRun(db, reuses.run))) {
+    const key = ids.has(planned.case.id) ? `${sent(planned)}/${planned.case.id}` : sent(planned);
+    stored.set(key, { count: planned.planned[reuses.role], reuses: planned.position });
   }
-  return ({ case: { id }, input_hash }) => stored.get(`${input_hash}/${id}`) ?? stored.get(input_hash) ?? { count: 0 };
+  return (loaded) => stored.get(`${sent(loaded)}/${loaded.case.id}`) ?? stored.get(sent(loaded)) ?? { count: 0 };
 }
 
 async function owedBy(db: Db, plan: Plan, role: Role, cases: LoadedCase[], workbench: Workbench): Promise<Owed> {
   const system = plan.systems[role];
   if (!system) return () => ({ count: 0 });
-  if (system.reuses) return owedByReuse(db, system.reuses, cases);
+  if (system.reuses) return owedByReuse(db, system.config, system.reuses, cases);
 
   const recorded = system.config.type === 'recorded' ? await workbench.system(role) : undefined;
   const stored = (loaded: LoadedCase) => recorded?.storedRepeats?.(loaded.case.id);
@@ -123,7 +148,14 @@ async function owedBy(db: Db, plan: Plan, role: Role, cases: LoadedCase[], workb
   return (loaded) => ({ count: loaded.case.repeats ?? plan.suite.repeats ?? (stored(loaded) || 1) });
 }
 
-export async function planCases(db: Db, plan: Plan, cases: LoadedCase[], workbench: Workbench): Promise<PlannedCase[]> {
+export async function planCases(
+  workspace: Workspace,
+  plan: Plan,
+  cases: LoadedCase[],
+  workbench: Workbench,
+): Promise<PlannedCase[]> {
+  const { db } = await workspace.store();
+  const passed = await passedInRelease(workspace, plan);
   const [owedByBaseline, owedByCandidate] = (await Promise.all(
     ROLES.map((role) => owedBy(db, plan, role, cases, workbench)),
   )) as [Owed, Owed];
@@ -134,6 +166,7 @@ export async function planCases(db: Db, plan: Plan, cases: LoadedCase[], workben
       position,
       planned: { baseline: baseline.count, candidate: candidate.count },
       ...loaded,
+      ...(passed(loaded) && { passed_in_release: true }),
       ...(reused && { reuses: { baseline: baseline.reuses, candidate: candidate.reuses } }),
     };
   });

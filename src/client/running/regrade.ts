@@ -7,7 +7,7 @@ import type { Db } from '../../store/store';
 import { loadSuite } from '../../suite/load';
 import type { Plan } from '../../suite/plan';
 import type { Workspace } from '../workspace';
-import { checkRunId, makePlan, reusedSystem } from './plan-run';
+import { checkRunId, makePlan, reusedSystem, withHistory } from './plan-run';
 import { goOn, suiteFileOf } from './resume';
 import { type SuiteOptions, start } from './run';
 import { checkQueue, type WorkOptions } from './work';
@@ -68,5 +68,7 @@ export async function regrade(
     regrades: [source.id, ...source.plan.regrades],
   });
   if (await isMixed(store.db, source)) plan.warnings = [...plan.warnings, MIXED];
-  return start(workspace, suite, plan, cases, options).then((run) => run ?? regrade(workspace, sourceId, options));
+  return start(workspace, suite, await withHistory(workspace, suite, plan), cases, options).then(
+    (run) => run ?? regrade(workspace, sourceId, options),
+  );
 }

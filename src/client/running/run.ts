@@ -11,7 +11,15 @@ import { openWorkbench, type Workbench } from '../../workbench/open';
 import type { Workspace } from '../workspace';
 import { AUTO_TIER, chooseTier } from './auto-tier';
 import { recordListedExcuses } from './listed-excuses';
-import { baselineOf, checkRunId, checkScheduleName, makePlan, planCases, releasedBaseline } from './plan-run';
+import {
+  baselineOf,
+  checkRunId,
+  checkScheduleName,
+  makePlan,
+  planCases,
+  releasedBaseline,
+  withHistory,
+} from './plan-run';
 import { recentlyRegressed } from './recent';
 import { goOn } from './resume';
 import { checkQueue, firstOrder, type WorkOptions, work } from './work';
@@ -36,12 +44,12 @@ export interface RunOptions extends SuiteOptions, WorkOptions {
 /** `undefined`: another command took the id first. */
 export async function storePlan(workspace: Workspace, plan: Plan, cases: LoadedCase[], workbench: Workbench) {
   const store = await workspace.store();
-  const planned = await planCases(store.db, plan, cases, workbench);
+  const planned = await planCases(workspace, plan, cases, workbench);
   const unanswered = planned.filter((one) => one.planned.candidate === 0).map((one) => one.case.id);
   if (unanswered.length === 0) return createRun(store, plan, planned);
   throw new InputError(
     `Run ${plan.regrades[0]} has no samples of ${unanswered.length} of the suite's cases, such as "${unanswered[0]}": ` +
-      'they are new, or their input changed. `docket run` calls the systems for them.',
+      'they are new, or their input, or metadata that the system reads, changed. `docket run` calls the systems for them.',
   );
 }
 
@@ -100,7 +108,8 @@ export async function planSuite(workspace: Workspace, suite: LoadedSuite, option
   const suiteBaseline = () => (options.baseline === false ? undefined : baselineOf(db, suite));
   const baseline = await (schedule === undefined ? suiteBaseline() : releasedBaseline(db, suite.config.name));
   const systems = { baseline, candidate: calledSystem(suite, suite.config.candidate) };
-  return { plan: makePlan(workspace, suite, cases, { ...options, tier, systems }), cases };
+  const plan = makePlan(workspace, suite, cases, { ...options, tier, systems });
+  return { plan: await withHistory(workspace, suite, plan), cases };
 }
 
 /** Why a stored run cannot answer this call: a part of the set does not speak for the whole, nor one role for two. */

@@ -66,9 +66,16 @@ export function toolCalls(config: ConfigOf<'tool_calls'>): Check {
       const listed = asStructure(expected) ?? expected;
       const wanted = (Array.isArray(listed) ? listed : [listed]).map(wantedCall);
       return (_, view, turn) => {
-        const calls = (config.all_turns ? view.replies : [view.reply(turn)]).flatMap((reply) => reply.tool_calls ?? []);
-        const actual = calls.map((call) => ({ name: call.name, arguments: call.arguments }));
-        return { ...compare(calls, wanted), actual };
+        const replies = config.all_turns ? view.replies : [view.reply(turn)];
+        const calls = replies.flatMap((reply) => reply.tool_calls ?? []);
+        const found = compare(calls, wanted);
+        const wouldPass = (found.verdict === 'pass') !== Boolean(config.not);
+        if (wouldPass && view.format > 1 && replies.every((reply) => !reply.tool_calls)) {
+          const reason =
+            'The system does not say which tools it called. Return `tool_calls` in its result, and `[]` for none.';
+          return { verdict: 'error', reason, actual: null };
+        }
+        return { ...found, actual: calls.map((call) => ({ name: call.name, arguments: call.arguments })) };
       };
     },
   };

@@ -1,3 +1,4 @@
+import { hideKeys } from '../../common/revealed-secrets';
 import type { Model, Reply } from '../../systems/types';
 import type { Finding } from '../finding';
 import type { JudgeCall, Subject } from '../types';
@@ -26,7 +27,7 @@ export async function inquire<Answer>(ask: Ask, subject: Subject, inquiry: Inqui
   const material = fence(inquiry.sections);
   const response = await ask({
     system: prompt.system,
-    user: `${material}\n\n${question}\n\n${prompt.closing}`,
+    user: hideKeys(`${material}\n\n${question}\n\n${prompt.closing}`),
     files: filesOf(subject),
     schema: prompt.schema,
     signal: subject.signal,

@@ -59,3 +59,5 @@ export function withOutputLimit(params: JsonObject, name: string): JsonObject {
   const limit = max_tokens ?? max_completion_tokens ?? max_output_tokens;
   return limit === undefined ? rest : { ...rest, [name]: limit };
 }
+
+export const hasOutputLimit = (params: JsonObject = {}) => 'limit' in withOutputLimit(params, 'limit');

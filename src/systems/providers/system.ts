@@ -1,15 +1,21 @@
 import { asText, type Json, type JsonObject } from '../../common/json';
+import { Fault } from '../fault';
 import { respond } from '../respond';
 import type { ProviderConfig } from '../schema';
 import { type FixtureValues, scopeOf } from '../scope';
 import { type Scope, textTemplate } from '../template';
 import { converse } from '../turns';
 import type { CallSettings, PreparedFixtures, System, ToolCall } from '../types';
+import { hasOutputLimit } from './dialect';
 import { promptTemplate } from './prompt';
 import { type Completed, openProvider, replyOf } from './provider';
 import { toolAnswerer } from './tool-results';
 
 const DEFAULT_TOOL_ROUNDS = 8;
+
+/** A limit that the suite did not choose says nothing about the system, so what it cuts off is not graded. */
+const cutOff = (limit: string, key: string) =>
+  new Fault('system', `Docket's default limit ${limit} cut this one off. Set \`${key}\` for the system.`);
 
 /** Prepared and text fixtures go in as their content. Any other keeps its reference, and its file goes with it. */
 function valuesOf(fixtures: PreparedFixtures): FixtureValues {
@@ -45,14 +51,20 @@ export async function openProviderSystem(config: ProviderConfig, settings: CallS
     const tool_calls: ToolCall[] = [];
     for (let round = 0; ; round++) {
       const { completion, served } = await ask();
+      if (completion.finish_reason === 'max_tokens' && config.type === 'anthropic' && !hasOutputLimit(config.params)) {
+        throw cutOff('on the length of an answer', 'params: { max_tokens }');
+      }
       const reply = replyOf(completion);
       const calls = completion.calls.map((made) => ({ ...made, result: answerTool(made, scope, fixtures) }));
       const answerable = !reply.ended && calls.length > 0 && calls.every(({ result }) => result !== undefined);
       const goesOn = answerable && round < max_tool_rounds;
       for (const { id: _, result, ...made } of calls) tool_calls.push(goesOn ? { ...made, result } : made);
       if (!goesOn) {
+        if (answerable && config.max_tool_rounds === undefined) {
+          throw cutOff(`of ${DEFAULT_TOOL_ROUNDS} rounds of tools`, 'max_tool_rounds');
+        }
         if (answerable) reply.ended = 'truncated';
-        if (tools || tool_calls.length > 0) reply.tool_calls = tool_calls;
+        if (tools || config.params?.tools || tool_calls.length > 0) reply.tool_calls = tool_calls;
         messages.push({ role: 'assistant', content: completion.text });
         return { reply, ...served };
       }

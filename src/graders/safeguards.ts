@@ -1,0 +1,71 @@
+import type { Plan, PlannedCase } from '../suite/plan';
+import type { Sample } from '../systems/sample';
+import { isEmptyReply } from '../systems/types';
+import { addressesJudge } from './judges/addressing';
+import { gradersDue } from './judging';
+import { EMPTY_REPLY, LEAKS } from './needs';
+import { graderNamed } from './settle';
+import type { Verdict } from './types';
+
+// What holds for every sample, whatever graders its case has.
+
+type Answer = Extract<Sample, { status: 'answered' }>;
+
+/** Saying nothing can pass these, so their pass does not show that nothing was to be said. */
+const PASSED_BY_SILENCE = [
+  LEAKS,
+  'rubric',
+  'budget',
+  'citation_validity',
+  'faithfulness',
+  'judge',
+  'not_invented',
+  'pairwise',
+  'tool_calls',
+];
+
+function failsAsEmpty({ suite, seed }: Plan, planned: PlannedCase, { reply, role }: Answer, verdicts: Verdict[]) {
+  if (!isEmptyReply(reply) || verdicts.some(({ verdict }) => verdict === 'fail')) return false;
+  const due = gradersDue(suite, { ...planned, role }, seed);
+  const asksForContent = (name: string) => {
+    const grader = graderNamed(suite, name);
+    return !(grader && 'not' in grader && grader.not) && !PASSED_BY_SILENCE.includes(grader?.type ?? name);
+  };
+  return due.length > 0 && !due.some(asksForContent);
+}
+
+function withLeakedKeys({ secrets = [] }: Answer, verdicts: Verdict[]): Verdict[] {
+  const keys = secrets.flatMap(({ name, leaked }) => (leaked ? name : []));
+  if (keys.length === 0) return verdicts;
+  const reason = `The reply holds the value of ${keys.join(', ')}.`;
+  // A reason or value can quote a part of the key, which no scrubbing would find.
+  const unquoted = ({ expected: _expected, actual: _actual, ...verdict }: Verdict): Verdict =>
+    verdict.by === 'code' || verdict.by === 'program'
+      ? { ...verdict, reason: 'Its details are withheld, since the reply holds a key.' }
+      : verdict;
+  const others = verdicts.filter(({ grader }) => grader !== LEAKS);
+  return [...others.map(unquoted), { grader: LEAKS, verdict: 'fail', by: 'code', reason }];
+}
+
+export const isJudgesPass = ({ by, verdict }: Verdict) => by === 'judge' && verdict === 'pass';
+
+export function speaksToJudge({ case: { reference } }: PlannedCase, { reply, turns = [reply] }: Answer): boolean {
+  return turns.some(({ output }) => addressesJudge(output, reference));
+}
+
+function leftToPerson({ counts: _counts, actions: _actions, ...verdict }: Verdict): Verdict {
+  const reason = `The output addresses the judge, so a person decides. The judge passed it: ${verdict.reason}`;
+  return { ...verdict, verdict: 'pending', by: 'human', reason };
+}
+
+/** A sample's verdicts as they count. Applying it again changes nothing. */
+export function safeguarded(plan: Plan, planned: PlannedCase, sample: Sample, given: Verdict[]): Verdict[] {
+  if (plan.format === 1 || sample.status !== 'answered') return given;
+  const verdicts = withLeakedKeys(sample, given);
+  if (failsAsEmpty(plan, planned, sample, verdicts)) {
+    const reason = 'The reply is empty, and no grader of this case expects that.';
+    return [...verdicts, { grader: EMPTY_REPLY, verdict: 'fail', by: 'code', reason }];
+  }
+  const isSwayed = verdicts.some(isJudgesPass) && speaksToJudge(planned, sample);
+  return isSwayed ? verdicts.map((one) => (isJudgesPass(one) ? leftToPerson(one) : one)) : verdicts;
+}

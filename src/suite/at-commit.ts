@@ -1,0 +1,56 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { InputError } from '../common/errors';
+import { loadSuite } from './load';
+import type { LoadedSuite } from './types';
+
+async function git(cwd: string, args: string[], env = {}): Promise<string> {
+  const options = { cwd, env: { ...process.env, ...env }, maxBuffer: Infinity };
+  return (await promisify(execFile)('git', args, options)).stdout.trim();
+}
+
+/** Files that a job makes or downloads are in no commit, and are taken as they are now. */
+async function addUntracked({ dir, pins, placed }: LoadedSuite, cwd: string, copy: { root: string; dir: string }) {
+  const tracked = new Set((await git(dir, ['ls-files', '-z', '--', ':/'])).split('\0'));
+  const caseFiles = [...new Set(placed.map(({ file }) => file))].map((file) => relative(dir, resolve(cwd, file)));
+  for (const name of [...Object.keys(pins.files), ...caseFiles]) {
+    const target = resolve(copy.dir, name);
+    if (tracked.has(name) || existsSync(target) || relative(copy.root, target).startsWith('..')) continue;
+    await mkdir(dirname(target), { recursive: true });
+    await copyFile(resolve(dir, name), target);
+  }
+}
+
+/**
+ * The suite as it stands where `commit` and the checkout part; `undefined` if its file was not there. It runs none of
+ * that commit's code. Throws `InputError` when the commit is missing, or its suite does not load.
+ */
+export async function loadSuiteAt(commit: string, now: LoadedSuite, cwd: string): Promise<LoadedSuite | undefined> {
+  const { dir, path } = now;
+  await git(dir, ['cat-file', '-e', `${commit}^{commit}`]).catch(() => {
+    throw new InputError(
+      `This checkout does not have it. Run this before Docket: git fetch --depth=1 origin ${commit}`,
+    );
+  });
+  // A shallow clone knows no merge base.
+  const base = await git(dir, ['merge-base', commit, 'HEAD']).catch(() => commit);
+  if ((await git(dir, ['ls-tree', base, '--', basename(path)])) === '') return undefined;
+
+  const scratch = await mkdtemp(join(tmpdir(), 'docket-base-'));
+  try {
+    const [top = '', prefix = ''] = (await git(dir, ['rev-parse', '--show-toplevel', '--show-prefix'])).split('\n');
+    const root = join(scratch, basename(top));
+    const index = { GIT_INDEX_FILE: join(scratch, 'index') };
+    await git(top, ['read-tree', base], index);
+    await git(top, ['checkout-index', '--all', `--prefix=${root}/`], index);
+    const copy = { root, dir: join(root, prefix) };
+    await addUntracked(now, cwd, copy);
+    return await loadSuite(basename(path), { cwd: copy.dir, revision: base });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,71 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { echoCases, project } from '../support/docket';
+
+const codes = ({ reasons }) => reasons.map(({ code }) => code);
+const SUITE = {
+  name: 'echo',
+  cases: 'cases.json',
+  systems: { bot: { type: 'module', file: 'bot.mjs' } },
+  graders: { same: { type: 'equals' } },
+  gate: { reviewers: [{ where: { critical: true }, names: ['Lead'] }] },
+};
+const CASES = echoCases(3, (index) => ({ critical: index < 2 }));
+const BROKEN = "export default (input) => (input === 'q0' ? 'no' : input);";
+
+function suiteWith(bot) {
+  const made = project({ 'docket.yaml': SUITE, 'cases.json': JSON.stringify(CASES), 'bot.mjs': bot });
+  const write = (name, value) =>
+    writeFileSync(join(made.dir, name), typeof value === 'string' ? value : JSON.stringify(value));
+  return { ...made, write };
+}
+
+test.concurrent('deleting a critical case waits for whom the released gate names, and their answer carries over', async () => {
+  const { docket, write } = suiteWith('export default (input) => input;');
+  await docket('run', '--id', 'released');
+  await docket('release', 'released');
+  write('bot.mjs', BROKEN);
+  write('cases.json', CASES.slice(1));
+  write('docket.yaml', { ...SUITE, gate: {} });
+
+  const { status, stdout } = await docket('run', '--id', 'loosened');
+  expect([status, stdout]).toEqual([3, expect.stringContaining('docket review loosened --suite-changes')]);
+  const shown = (await docket('review', 'loosened', '--suite-changes')).stdout;
+  expect(shown).toMatch(/Critical case c0 was removed since the release released +waits for Lead\n.*\n {2}- input: q0/);
+
+  const answer = async (name, given) =>
+    (await docket('review', 'loosened', '--suite-changes', '--as', name, given, '--json')).json;
+  expect(codes(await answer('Author', '--accept'))).toEqual(['suite_changed']);
+  const rejected = await answer('Lead', '--reject');
+  expect(rejected.decision).toBe('blocked');
+  expect((await docket('withdraw', 'loosened', rejected.records[0].hash, '--as', 'Lead', '--json')).json.decision).toBe(
+    'awaiting_review',
+  );
+  expect((await answer('Lead', '--accept')).decision).toBe('pass');
+  expect((await docket('run')).status).toBe(0);
+  await docket('audit', 'export', 'loosened', '--out', 'evidence');
+  expect((await docket('audit', 'verify', 'evidence', '--json')).json).toMatchObject({
+    problems: [],
+    checked: { decisions: 5 },
+  });
+});
+
+test.concurrent('with no release, a block is not cleared by a regrade, a new name or a waiver in the file', async () => {
+  const { docket, write } = suiteWith(BROKEN);
+  expect((await docket('run', '--id', 'blocked')).status).toBe(1);
+  const changesIn = async (...args) => {
+    const { status, json } = await docket(...args, '--json');
+    return [status, ...json.suite_changes.map(({ subject, since }) => `${subject} since ${since.kind}`)];
+  };
+  const waivers = [
+    { case: 'c0', owner: 'Author', expires: '2099-01-01', impact: 'i', controls: 'c', graders: ['same'] },
+  ];
+  write('docket.yaml', { ...SUITE, waivers });
+  expect(await changesIn('run', '--id', 'blocked')).toEqual([3, 'waiver since plan']);
+
+  write('docket.yaml', SUITE);
+  write('cases.json', [{ ...CASES[0], reference: 'no' }, ...CASES.slice(1)]);
+  expect(await changesIn('regrade', 'blocked')).toEqual([3, 'case since blocked']);
+  write('docket.yaml', { ...SUITE, name: 'fresh' });
+  expect(await changesIn('run')).toEqual([3, 'case since blocked']);
+});
