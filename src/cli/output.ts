@@ -1,10 +1,29 @@
-import { scrub } from '../common/secrets';
+import { StringDecoder } from 'node:string_decoder';
+import { scrub, unfinishedSecret } from '../common/secrets';
+import { createMask } from '../privacy/mask';
 
 const writeResult = process.stdout.write.bind(process.stdout);
+const writeAside = process.stderr.write.bind(process.stderr);
 
-/** A system or grader that prints would otherwise spoil the one document on standard output. */
+/** A `write` to standard error that lets no secret or personal data through. A secret may come in several pieces. */
+function cleaningWrite(): typeof process.stderr.write {
+  const decoder = new StringDecoder();
+  const mask = createMask();
+  let held = '';
+  process.on('exit', () => held && writeAside(held));
+  return (chunk: string | Uint8Array, ...rest: unknown[]) => {
+    const text = scrub(held + (typeof chunk === 'string' ? chunk : decoder.write(chunk)));
+    const ready = text.length - unfinishedSecret(text);
+    held = text.slice(ready);
+    const done = rest.find((argument) => typeof argument === 'function') as (() => void) | undefined;
+    return writeAside(mask(text.slice(0, ready)), done);
+  };
+}
+
+/** A system or grader that prints would otherwise spoil the one document on standard output, or leak into a CI log. */
 export function reserveStandardOutput(): void {
-  process.stdout.write = process.stderr.write.bind(process.stderr);
+  process.stdout.write = cleaningWrite();
+  process.stderr.write = cleaningWrite();
   // A reader such as `head` may leave early. The exit status still has to tell the decision.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 }
@@ -29,5 +48,5 @@ export async function printAll(pieces: AsyncIterable<string>): Promise<void> {
 
 /** For the person at the terminal, and never part of the result. */
 export function tell(message: string): void {
-  process.stderr.write(`${scrub(message)}\n`);
+  writeAside(`${scrub(message)}\n`);
 }

@@ -1,60 +1,111 @@
 import { mapLeaves, stringifyJson } from './json';
-
-/** Shorter values are placeholders such as `none`, and scrubbing them would rewrite ordinary answers. */
-const SHORTEST_SECRET = 8;
-const SECRET_NAME = /(^|_)(API_?KEY|SECRET|SECRET_(ACCESS_)?KEY|TOKEN|PASSWORD)$/i;
-/** Such as the `postgres` or `password` of a CI job's own database. */
-const PLAIN_WORD = /^[A-Za-z][a-z]{0,11}$/;
+import { SHORTEST_SECRET, secretsOfVariable } from './secret-shapes';
 
 const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
 
-/** Each spelling of a secret that this process has seen, and the name of its variable. */
-const known = new Map<string, string>();
+/** Each spelling of a secret that this process has seen: the name of its variable, and how it stands in JSON. */
+const known = new Map<string, { name: string; inJson: string }>();
+const valueByName = new Map<string, string>();
+/** The longest first, so that an address goes as a whole, and not only its password. */
+let spellings: string[] = [];
 
 export function keepSecret(value: string, name: string): void {
   if (value.length < SHORTEST_SECRET) return;
-  for (const spelling of [value, escaped(value), encodeURIComponent(value)]) known.set(spelling, name);
+  if (!valueByName.has(name)) valueByName.set(name, value);
+  for (const spelling of [value, escaped(value), encodeURIComponent(value)]) {
+    known.set(spelling, { name, inJson: escaped(spelling) });
+  }
+  spellings = [...known.keys()].sort((a, b) => b.length - a.length);
+}
+
+/** Keeps what is secret of a variable that no suite names. A second value under one name is told apart by a number. */
+export function noticeVariable(variable: string, text: string, amongSecrets = false): void {
+  for (const { name, value } of secretsOfVariable(variable, text.trim(), amongSecrets)) {
+    if (known.has(value)) continue;
+    let free = name;
+    for (let number = 2; valueByName.has(free); number++) free = `${name}_${number}`;
+    keepSecret(value, free);
+  }
 }
 
 /** Reads an environment variable whose value must never be written anywhere. */
 export function readSecret(name: string): string | undefined {
   const value = process.env[name]?.trim();
-  if (value) keepSecret(value, name);
-  return value || undefined;
+  if (!value) return undefined;
+  keepSecret(value, name);
+  noticeVariable(name, value);
+  return value;
 }
 
-// A system's own code can echo a key that no suite names.
-for (const [name, value = ''] of Object.entries(process.env)) {
-  if (SECRET_NAME.test(name) && !PLAIN_WORD.test(value)) readSecret(name);
+const seenVariables = new Map<string, string>();
+let watching = false;
+
+/** A system's own code can echo a key that no suite names. What is set after start-up was loaded from somewhere. */
+export function noticeEnvironment(): void {
+  const afterStart = seenVariables.size > 0;
+  for (const [name, value = ''] of Object.entries(process.env)) {
+    if (seenVariables.get(name) === value) continue;
+    seenVariables.set(name, value);
+    noticeVariable(name, value, afterStart);
+  }
+}
+
+noticeEnvironment();
+
+/** Users' code in this process can set a variable at any moment, so from now on each search looks for new ones. */
+export function watchEnvironment(): void {
+  watching = true;
+}
+
+function currentSpellings(): string[] {
+  if (watching) noticeEnvironment();
+  return spellings;
 }
 
 /** The variables whose values stand in any of these values. */
 export function secretsIn(values: unknown[]): string[] {
-  if (known.size === 0) return [];
+  if (currentSpellings().length === 0) return [];
   const found = new Set<string>();
   for (const value of values) {
     const text = stringifyJson(value);
-    for (const [secret, name] of known) if (text.includes(escaped(secret))) found.add(name);
+    for (const { name, inJson } of known.values()) if (text.includes(inJson)) found.add(name);
   }
   return [...found];
 }
 
 /** The value that `scrub` replaces by `[name]`, if this process has it. */
 export function secretNamed(name: string): string | undefined {
-  return [...known].find(([, own]) => own === name)?.[0];
+  return valueByName.get(name);
+}
+
+function replaceKnown(text: string): string {
+  let clean = text;
+  for (const secret of spellings) {
+    if (clean.includes(secret)) clean = clean.replaceAll(secret, `[${known.get(secret)?.name}]`);
+  }
+  return clean;
 }
 
 export function scrub(text: string): string {
-  let clean = text;
-  for (const [secret, name] of known) clean = clean.replaceAll(secret, `[${name}]`);
-  return clean;
+  return currentSpellings().length > 0 ? replaceKnown(text) : text;
 }
 
 /** A value as JSON, with every known secret replaced by the name of its variable. */
 export function scrubbedJson(value: unknown): string {
   const text = stringifyJson(value);
-  if (![...known.keys()].some((secret) => text.includes(escaped(secret)))) return text;
-  const clean = stringifyJson(mapLeaves(value, (leaf) => (typeof leaf === 'string' ? scrub(leaf) : leaf)));
+  if (!currentSpellings().some((secret) => text.includes(known.get(secret)?.inJson as string))) return text;
+  const clean = stringifyJson(mapLeaves(value, (leaf) => (typeof leaf === 'string' ? replaceKnown(leaf) : leaf)));
   // What is left stands in an object's key.
-  return clean.replace(/"(?:[^"\\]|\\.)*"/g, scrub);
+  return clean.replace(/"(?:[^"\\]|\\.)*"/g, replaceKnown);
+}
+
+/** How many of a text's last characters may be the start of a secret whose rest is still to come. */
+export function unfinishedSecret(text: string): number {
+  let longest = 0;
+  for (const secret of spellings) {
+    for (let length = Math.min(secret.length - 1, text.length); length > longest; length--) {
+      if (secret[length - 1] === text.at(-1) && text.endsWith(secret.slice(0, length))) longest = length;
+    }
+  }
+  return longest;
 }

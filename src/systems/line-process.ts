@@ -8,6 +8,7 @@ import { LineTooLong, linesOf } from '../common/lines';
 import { scrub } from '../common/secrets';
 import { clipStart, clipText } from '../privacy/clip';
 import { LARGEST_RESULT_BYTES, readJson, TOO_LARGE } from './checked-json';
+import { withKeys } from './key-arguments';
 import { onAbort, waitFor } from './waiting';
 
 const OUTPUT_KEPT = 1500;
@@ -152,7 +153,7 @@ export function openLineProcess(run: string[], dir: string): LineProcess {
   function start(signal: AbortSignal): Child {
     signal.throwIfAborted();
     if (closed) throw new Error(`${run[0]} was stopped.`);
-    const child = new Child(run, dir);
+    const child = new Child(withKeys(run), dir);
     children.add(child);
     void child.ended.then(() => children.delete(child));
     return child;

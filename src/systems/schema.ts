@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../common/json';
 import { tableSettings } from '../common/schemas';
+import { withoutKeys } from './key-arguments';
 import { holdsLiteralKey, isVariableName, urlHoldsKey } from './key-references';
 import { holdsKey } from './written-keys';
 
@@ -105,7 +106,11 @@ const moduleSystem = z.strictObject({
 
 const commandSystem = z.strictObject({
   type: z.literal('command').describe('A long-lived process that speaks JSON Lines.'),
-  run: z.array(z.string()).min(1).describe('The program and its arguments. No shell reads them.'),
+  run: z
+    .array(z.string())
+    .min(1)
+    .overwrite(withoutKeys)
+    .describe('The program and its arguments. No shell reads them.'),
   ...pace,
 });
 

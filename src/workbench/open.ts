@@ -11,6 +11,7 @@ import type { Plan } from '../suite/plan';
 import type { LoadedSuite } from '../suite/types';
 import { openSystem } from '../systems/open';
 import type { System } from '../systems/types';
+import { noticeProgramSecrets } from './program-secrets';
 
 type Lane = Pick<Batch, 'lane' | 'concurrency'>;
 
@@ -32,6 +33,7 @@ export async function openWorkbench(
   plan: Planned,
   changed: WorkRequest['changed_systems'] = {},
 ): Promise<Workbench> {
+  noticeProgramSecrets(plan.suite, dir);
   const { timeout_s, retries, concurrency } = plan.suite;
   const onlyLane: Lane = { lane: 0, concurrency };
   const settingsFor = (lane: Lane) => ({ dir, timeout_s, retries, share: lane.concurrency / concurrency });

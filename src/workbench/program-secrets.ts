@@ -1,0 +1,50 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { globSync } from 'tinyglobby';
+import { noticeEnvironment, noticeVariable, watchEnvironment } from '../common/secrets';
+import type { SuiteConfig } from '../suite/schema';
+
+const ENV_FILES = '**/{.env,.env.*,*.env}';
+const NOT_READ = ['**/node_modules/**', '**/.git/**', '**/*.{example,sample,template,dist}', '**/{example,sample}.env'];
+
+/** A folder and those above it in its repository, where libraries look for `.env`. */
+function upToRepository(start: string): string[] {
+  const folders = [start];
+  for (let folder = start; !existsSync(join(folder, '.git')); folders.push(folder)) {
+    if (folder === dirname(folder)) return [start];
+    folder = dirname(folder);
+  }
+  return folders;
+}
+
+function noticeFile(path: string): void {
+  let text: string;
+  try {
+    text = readFileSync(path, 'utf8');
+  } catch {
+    // Then the suite's code cannot read it either.
+    return;
+  }
+  for (const [name, value] of Object.entries(parseEnv(text))) noticeVariable(name, value ?? '', true);
+}
+
+/** Learns the secrets that a suite's own code can load, before any of it runs. No variable is set. */
+export function noticeProgramSecrets({ systems, graders, fixtures }: SuiteConfig, dir: string): void {
+  noticeEnvironment();
+  const parts = [...Object.values(systems), ...Object.values(graders)];
+  const modules = [
+    ...parts.flatMap((part) => (part.type === 'module' ? part.file : [])),
+    fixtures?.prepare ?? [],
+  ].flat();
+  const words = parts.flatMap((part) => (part.type === 'command' ? part.run : []));
+  if (modules.length + words.length === 0) return;
+  if (modules.length > 0) watchEnvironment();
+
+  const files = [...modules, ...words.map((word) => word.replace(/^--[\w-]+=/, ''))].map((file) => resolve(dir, file));
+  const starts = [dir, process.cwd(), ...files.filter((file) => existsSync(file)).map((file) => dirname(file))];
+  for (const cwd of new Set(starts.flatMap(upToRepository))) {
+    const found = globSync(ENV_FILES, { cwd, deep: cwd === dir ? 1 : 0, dot: true, absolute: true, ignore: NOT_READ });
+    for (const path of found.sort()) noticeFile(path);
+  }
+}
