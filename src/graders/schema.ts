@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ExactNumber, type Json, type JsonObject } from '../common/json';
 import { whereSchema } from '../common/schemas';
+import { withoutKeys } from '../systems/key-arguments';
 import { modelSchema } from '../systems/schema';
 
 const text = z.string().min(1);
@@ -132,7 +133,7 @@ export const graderSchema = z.discriminatedUnion('type', [
   }),
   grader('command', 'A process of yours decides, over JSON Lines.', {
     ...comparing,
-    run: z.array(z.string()).min(1).describe('The program and its arguments.'),
+    run: z.array(z.string()).min(1).overwrite(withoutKeys).describe('The program and its arguments.'),
     threshold,
   }),
   grader('judge', 'A model decides one property.', {
