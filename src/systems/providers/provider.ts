@@ -15,7 +15,7 @@ import type { HttpReply } from '../transport';
 import type { CallSettings, PreparedFixture, Reply } from '../types';
 import { anthropicMessages } from './anthropic-messages';
 import { type Attachment, type Completion, type Dialect, type Prompt, textOf } from './dialect';
-import { baseUrlOf, keyOf } from './endpoint';
+import { baseUrlOf, isAccountAddress, keyOf } from './endpoint';
 import { openaiChat } from './openai-chat';
 import { openaiResponses } from './openai-responses';
 import { checkModel } from './params';
@@ -79,11 +79,16 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
   const leftOut = Object.keys(params).filter((name) => params[name] === null);
   const transport = openThreadedTransport();
   const [post, costOf] = await Promise.all([
-    openSdk(type, base, key?.value, transport),
+    openSdk(type, { url: base, key: key?.value, ownAccount: isAccountAddress(config) }, transport),
     openPricing(config, base),
     transport.ready,
   ]);
-  const hints = { model, key: key ? `check the key in ${key.variable}` : 'no key was sent; set `api_key_env`' };
+  const hints = {
+    model,
+    key: key
+      ? `check the key in ${key.variable}`
+      : 'no key was sent; set `api_key_env` to the variable that holds the key for this base_url',
+  };
   const url = scrub(base.origin + base.pathname);
   return {
     loop: new Attempts({ span: chatSpan(type, model, base), requests_per_minute, keyed: key !== undefined }, settings),

@@ -66,8 +66,26 @@ function buildOncePerPath(client: Builder): void {
   };
 }
 
+/** The SDKs make headers of an organisation, a project and `…_CUSTOM_HEADERS`, and have no option to leave out the last. */
+function withoutAccountVariables<T>(create: () => T): T {
+  const hidden = Object.entries(process.env).filter(([name]) => /^(OPENAI|ANTHROPIC)_/i.test(name));
+  for (const [name] of hidden) delete process.env[name];
+  try {
+    return create();
+  } finally {
+    Object.assign(process.env, Object.fromEntries(hidden));
+  }
+}
+
+interface Endpoint {
+  url: URL;
+  key: string | undefined;
+  /** The environment's settings for the provider are meant for this address. */
+  ownAccount: boolean;
+}
+
 /** Posts JSON through the provider's own SDK, which neither retries nor looks for keys. */
-export async function openSdk(type: ModelConfig['type'], url: URL, key: string | undefined, transport: Transport) {
+export async function openSdk(type: ModelConfig['type'], { url, key, ownAccount }: Endpoint, transport: Transport) {
   const base = (url.origin + url.pathname).replace(/\/+$/, '');
   const options = {
     apiKey: key ?? 'none',
@@ -77,15 +95,12 @@ export async function openSdk(type: ModelConfig['type'], url: URL, key: string |
     defaultQuery: Object.fromEntries(url.searchParams),
     ...(key === undefined && { defaultHeaders: { authorization: null } }),
   };
-  const client =
-    type === 'openai'
-      ? new (await import('openai')).OpenAI({ ...options, baseURL: base })
-      : // Its paths start with the version, which people also put in the address.
-        new (await import('@anthropic-ai/sdk')).Anthropic({
-          ...options,
-          baseURL: base.replace(/\/v1$/, ''),
-          openTelemetry: false,
-        });
+  const Client = type === 'openai' ? (await import('openai')).OpenAI : (await import('@anthropic-ai/sdk')).Anthropic;
+  // Anthropic's paths start with the version, which people also put in the address.
+  const own =
+    type === 'openai' ? { baseURL: base } : { baseURL: base.replace(/\/v1$/, ''), openTelemetry: false as const };
+  const create = () => new Client({ ...options, ...own });
+  const client = ownAccount ? create() : withoutAccountVariables(create);
   buildOncePerPath(client);
   const post: Post = async (path, body, attempt) => {
     const response = await client
