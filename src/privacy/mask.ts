@@ -1,3 +1,4 @@
+import { findDecoded } from './encodings';
 import { namedPatterns } from './patterns';
 import { TimeLimitError } from './time-limit';
 
@@ -11,7 +12,7 @@ export function createMask(suitePatterns: Record<string, string> = {}, people?: 
   const patterns = namedPatterns(suitePatterns);
 
   function mask(text: string): string {
-    const found = patterns.flatMap(({ name, find }) => find(text).map((span) => ({ name, ...span })));
+    const found = findDecoded(patterns, text);
     found.sort((a, b) => a.start - b.start || b.end - a.end);
     let masked = '';
     let done = 0;

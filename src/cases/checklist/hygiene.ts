@@ -1,6 +1,7 @@
 import { countsOf } from '../../common/collections';
 import type { Json } from '../../common/json';
 import { count, percent, plural, someOf } from '../../common/words';
+import { findDecoded } from '../../privacy/encodings';
 import { type NamedPattern, namedPatterns, patternsNamedBy } from '../../privacy/patterns';
 import { TimeLimitError } from '../../privacy/time-limit';
 import type { SuiteConfig } from '../../suite/schema';
@@ -13,7 +14,7 @@ import { type Finding, holds, toDo } from './item';
 // What should not be in the set.
 
 /** Domains that RFC 2606 keeps for examples. */
-const NOBODY = /[@.](example(\.(com|net|org))?|test|invalid)$/i;
+const NOBODY = /([@.]|%40)(example(\.(com|net|org))?|test|invalid)$/i;
 
 /** Data that the case forbids the reply to repeat was planted on purpose. */
 function patternsIn(one: Case, patterns: NamedPattern[]): string[] {
@@ -21,9 +22,9 @@ function patternsIn(one: Case, patterns: NamedPattern[]): string[] {
   const planted = forbidden.flatMap((item) => patternsNamedBy(item, patterns) ?? []);
   const text = leavesOf([one.input, one.reference ?? null, { ...one.metadata, trace_id: null }] as Json).join('\n;');
   const isReal = (match: string) => !NOBODY.test(match) && !forbidden.includes(match);
-  const finds = ({ find }: NamedPattern) => {
+  const finds = (pattern: NamedPattern) => {
     try {
-      return find(text).some(({ start, end }) => isReal(text.slice(start, end)));
+      return findDecoded([pattern], text).some(({ start, end }) => isReal(text.slice(start, end)));
     } catch (error) {
       if (error instanceof TimeLimitError) return true;
       throw error;
