@@ -7,7 +7,8 @@ import { FieldSorter } from '../../cases/layout';
 import { splitNamed } from '../../cases/splits';
 import type { Case, LoadedCase } from '../../cases/types';
 import { InputError } from '../../common/errors';
-import type { Json, JsonObject } from '../../common/json';
+import { type Json, type JsonObject, parseJson } from '../../common/json';
+import { scrubbedJson } from '../../common/secrets';
 import { LIMITS } from '../../files/limits';
 import { quoted } from '../../files/problems';
 import { checkCase, gradersFor } from '../../graders/describe';
@@ -48,7 +49,9 @@ export function editedCase(base: Case, { metadata = {}, ...edits }: CaseEdits = 
   if (metadata.split !== undefined && !splitNamed(metadata.split))
     throw new InputError('A split is dev, held_out or challenge.');
   const record = recordOf({ ...base, metadata: { ...base.metadata, ...metadata } });
-  const value = { ...record, ...(edits.input !== undefined && { turns: null }), ...given } as JsonObject;
+  const edited = { ...record, ...(edits.input !== undefined && { turns: null }), ...given };
+  // Personal data may be planted on purpose. A key never belongs in a file that is committed.
+  const value = parseJson<JsonObject>(scrubbedJson(edited));
   const complaints: string[] = [];
   const complain = (message: string) => complaints.push(message);
   // By the rules of a case file, so that it reads back as it is.

@@ -73,7 +73,8 @@ export async function proposeCase(workspace: Workspace, runId: string, caseId: s
         `There is a case ${quoted(id)} already, in the set or waiting for review. Give this one another id.`,
       );
     }
-    queue.waiting.push({ ...copy, signals: [], note: `Proposed by ${by.name}. ${note ?? ''}`.trim() });
+    const masked = countingMask(set.suite.config.patterns)(note ?? '').masked;
+    queue.waiting.push({ ...copy, signals: [], note: `Proposed by ${by.name}. ${masked}`.trim() });
     return { id };
   });
 }

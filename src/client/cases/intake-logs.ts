@@ -60,7 +60,9 @@ function toWaiting(
   mask: ReturnType<typeof countingMask>,
 ): Waiting {
   const { input = 'input', output = 'output', reference, keep = [], edits } = options;
-  const { value, origin } = line;
+  const { value } = line;
+  // A log file may be named after a customer.
+  const origin = mask(line.origin).masked;
   const { masked, findings } = mask({
     ...{ input: null, ...inputIn(fieldOf(value, input)) },
     reference: reference === undefined ? undefined : fieldOf(value, reference),

@@ -81,7 +81,7 @@ export function explain(workspace: Workspace, { suite, entries }: CaseSet, edits
   ]);
   const version = diffSets(recorded, markSet(suite.cases)).length === 0 ? suite.pins.cases : null;
   const head = { reason: reason.trim(), author: by.name.trim(), at: workspace.clock().toISOString(), version };
-  return writeEntry(suite.path, entries, head, edits);
+  return writeEntry(suite, entries, head, edits);
 }
 
 /** A first entry holds the cases as stored runs had them, so that starting a changelog explains no edit away. */
