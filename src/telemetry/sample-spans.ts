@@ -1,12 +1,15 @@
+import { isHeldOut } from '../cases/splits';
 import type { SampleFacts } from '../gate/types';
-import type { Range } from '../store/cases';
+import { type Range, readCases } from '../store/cases';
 import { readGradedSamples, roundOf } from '../store/graded-samples';
 import { decodeGrade, type GradeHead, readGradeHeads } from '../store/grades';
 import type { StoredRun } from '../store/runs';
 import { decodeSample, lastBySlot, readSampleHeads, type SampleHead, slotOf } from '../store/samples';
 import type { PageSent } from '../store/sent';
 import type { Db } from '../store/store';
+import type { PlannedCase } from '../suite/plan';
 import type { Sample } from '../systems/sample';
+import { coveredSpan, withoutErrorText } from './covered-spans';
 import { gradeSpans, type PeoplesRecord, peoplesSpan } from './derived-spans';
 import type { StoredSpan } from './types';
 
@@ -43,7 +46,7 @@ function concerns(record: PeoplesRecord, sample: Sample, grade: GradeHead | unde
 
 /** Sends what a page's traces have gained since `before`, and gives how far they have then gone. */
 export async function sendPage(source: PageSource, page: Range, before: PageSent): Promise<PageSent> {
-  const { db, run, said, withContent } = source;
+  const { db, run, said } = source;
   // Grades first, so that each has its sample among those read.
   const gradeHeads = await readGradeHeads(db, run, page);
   const heads = await readSampleHeads(db, run, page);
@@ -62,11 +65,16 @@ export async function sendPage(source: PageSource, page: Range, before: PageSent
     (head) => isNew('samples', head) || regraded.has(roundOf(head)) || newlySaid(head).length > 0,
   );
   if (due.length === 0) return now;
+  const cases = await readCases(db, run, page);
   for await (const { sample: row, grades } of readGradedSamples(db, run, page, due)) {
     const sample = decodeSample(row);
+    const heldOut = isHeldOut((cases[row.position - page.from] as PlannedCase).case);
+    const withContent = source.withContent && !heldOut;
+    const send = (spans: StoredSpan[]) =>
+      source.send(sample.trace_id, spans.map(heldOut ? coveredSpan : (span) => span));
     const isOwed = isNew('samples', row) && !(sample.reused_from && (await source.sentBy(sample.reused_from)));
-    await source.send(sample.trace_id, [
-      ...(isOwed ? sample.spans : []),
+    await send([
+      ...(isOwed ? sample.spans.map(withoutErrorText) : []),
       ...grades
         .filter(({ hash }) => newHashes.has(hash))
         .flatMap((grade) => gradeSpans(sample, decodeGrade(grade), withContent)),
