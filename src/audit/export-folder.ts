@@ -2,8 +2,15 @@ import { createHash } from 'node:crypto';
 import { type FileHandle, mkdir, open, readdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../common/errors';
+import { exactly, IGNORE_FILE } from '../common/git-ignore';
+import { fileOf, LISTS, MANIFEST_FILE, SIGNATURE_FILE } from './export-format';
 
 const CHARACTERS_PER_WRITE = 1_000_000;
+
+/** The text of an export's `.gitignore`. It is no evidence, and a copy may lack it. */
+export const IGNORED_BY_GIT = [IGNORE_FILE, ...LISTS.map(fileOf), MANIFEST_FILE, SIGNATURE_FILE]
+  .map((name) => `${exactly(name)}\n`)
+  .join('');
 
 /** A file that is hashed as it is written. */
 export class ExportFile {
@@ -45,17 +52,24 @@ async function emptyFolder(dir: string): Promise<boolean> {
 
 export type CreateFile = (name: string) => Promise<ExportFile>;
 
-/** Lets `write` fill an empty folder with files that only their owner can read. If it fails, they are removed. */
+/** Lets `write` fill an empty folder with files that only their owner can read, and git ignores. If it fails, they are removed. */
 export async function fillFolder<T>(dir: string, write: (create: CreateFile) => Promise<T>): Promise<T> {
   const made = await emptyFolder(dir);
   const handles = new Map<string, FileHandle>();
   const closeAll = () => Promise.all([...handles.values()].map((handle) => handle.close()));
+  const create: CreateFile = async (name) => {
+    const handle = await open(join(dir, name), 'wx', 0o600);
+    handles.set(name, handle);
+    return new ExportFile(handle);
+  };
+  async function fill(): Promise<T> {
+    const ignored = await create(IGNORE_FILE);
+    await ignored.add(IGNORED_BY_GIT);
+    await ignored.end();
+    return write(create);
+  }
   try {
-    return await write(async (name) => {
-      const handle = await open(join(dir, name), 'wx', 0o600);
-      handles.set(name, handle);
-      return new ExportFile(handle);
-    }).finally(closeAll);
+    return await fill().finally(closeAll);
   } catch (error) {
     for (const name of handles.keys()) await rm(join(dir, name), { force: true });
     // Another export may have begun in it.

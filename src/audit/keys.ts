@@ -1,6 +1,8 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { codeOf, InputError, messageOf } from '../common/errors';
+import { exactly, ignoreInGit } from '../common/git-ignore';
 import { keyIdOf, signerOf } from './signature';
 
 function readKey(file: string, part: 'private' | 'public', create: (pem: string) => KeyObject): KeyObject {
@@ -30,13 +32,14 @@ export interface KeyPair {
   key_id: string;
 }
 
-/** Writes a new private key to `file`, and its public key beside it. It replaces no file. */
+/** Writes a new private key to `file`, which git then ignores, and its public key beside it. It replaces no file. */
 export function writeKeyPair(file: string): KeyPair {
   const paths = { private_key: file, public_key: `${file}.pub` };
   const taken = Object.values(paths).find((path) => existsSync(path));
   if (taken) throw new InputError({ file: taken, message: 'It exists already. Choose another name.' });
   const { privateKey, publicKey } = generateKeyPairSync('ed25519');
   try {
+    ignoreInGit(dirname(file), [exactly(basename(file))]);
     writeFileSync(paths.private_key, privateKey.export({ type: 'pkcs8', format: 'pem' }), { flag: 'wx', mode: 0o600 });
     writeFileSync(paths.public_key, publicKey.export({ type: 'spki', format: 'pem' }), { flag: 'wx' });
   } catch (error) {

@@ -3,7 +3,11 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { codeOf, messageOf } from '../../common/errors';
+import { IGNORE_FILE } from '../../common/git-ignore';
+import { sha256 } from '../../common/hash';
 import { isJsonObject } from '../../common/json';
+import { hashFile } from '../../suite/pins';
+import { IGNORED_BY_GIT } from '../export-folder';
 import {
   EXPORT_FORMAT,
   fileOf,
@@ -31,10 +35,13 @@ const MANIFEST = z.object({
   files: z.record(z.enum(LISTS.map(fileOf)), HASH),
 });
 
-/** Each name in the folder, and whether it is a plain file. */
+/** Each name in the folder, and whether it is a plain file. The export's own `.gitignore` is left out while it is unchanged. */
 export async function listFolder(dir: string): Promise<Map<string, boolean>> {
   try {
-    return new Map((await readdir(dir, { withFileTypes: true })).map((entry) => [entry.name, entry.isFile()]));
+    const folder = new Map((await readdir(dir, { withFileTypes: true })).map((entry) => [entry.name, entry.isFile()]));
+    if (folder.get(IGNORE_FILE) && (await hashFile(join(dir, IGNORE_FILE))) === sha256(IGNORED_BY_GIT))
+      folder.delete(IGNORE_FILE);
+    return folder;
   } catch (error) {
     const missing = ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '');
     throw unreadable({}, missing ? `There is no folder ${dir}.` : `The folder cannot be read: ${messageOf(error)}`);

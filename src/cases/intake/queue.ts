@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { sha256 } from '../../common/hash';
@@ -63,7 +63,7 @@ export async function readQueue(path: string): Promise<Queue> {
 
 export async function writeQueue(path: string, { waiting, settled }: Queue): Promise<void> {
   makeHome(dirname(dirname(path)));
-  makeHome(dirname(path));
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const text = [...settled, ...waiting].map((line) => `${scrubbedJson(line)}\n`).join('');
   await writeFileAtomic(path, text, { mode: 0o600 });
 }

@@ -22,6 +22,9 @@ export function serverFiles(home: string) {
   };
 }
 
+/** A state folder that was there before may have a `temporal` folder with its user's own files. */
+export const isServerFolder = (name: string) => /^[\da-f]{12}$/.test(name);
+
 export function readNote(home: string): KeeperNote | undefined {
   try {
     return JSON.parse(readFileSync(serverFiles(home).note, 'utf8'));

@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf } from '../../common/errors';
-import { type KeeperNote, readNote, serverFiles } from './folder';
+import { isServerFolder, type KeeperNote, readNote, serverFiles } from './folder';
 import { endOrphan, endServer, startServer } from './server';
 
 const IDLE_MS = Number(process.env.DOCKET_IDLE_MINUTES || 5) * 60_000;
@@ -34,7 +34,9 @@ function clearLeftovers(): void {
   const orphan = readNote(home)?.server_pid;
   if (orphan) endOrphan(home, orphan);
   // What came along when the state folder was copied or moved.
-  const others = readdirSync(files.parent).map((name) => join(files.parent, name));
+  const others = readdirSync(files.parent)
+    .filter(isServerFolder)
+    .map((name) => join(files.parent, name));
   for (const other of others.filter((path) => path !== files.folder)) rmSync(other, { recursive: true, force: true });
 }
 
