@@ -10,6 +10,7 @@ import type { Workbench } from '../src/workbench/open';
 import type { Batch, Stop } from '../workflows/messages';
 import { isLasting } from './as-activity';
 import type { WorkDependencies } from './dependencies';
+import { isDue, type LastRow } from './due';
 
 /** Nothing is lost when work that costs nothing is done again, so it commits in larger groups. */
 const FREE_ROWS_PER_COMMIT = 256;
@@ -53,11 +54,8 @@ export class Shift {
     this.halt ??= halt;
   }
 
-  /** Errors are asked again only by a later request, so an activity that is retried repeats nothing. */
-  isDue(row: { status: RowStatus; request: number } | undefined): boolean {
-    if (!row) return true;
-    if (row.request >= this.request.number) return false;
-    return row.status === 'halted' || (row.status === 'errored' && this.request.retry_errors);
+  isDue(row: LastRow): boolean {
+    return isDue(this.request, row);
   }
 
   /** Makes a row of each due item, with the batch's share of them in flight, and stores the rows in groups. */
