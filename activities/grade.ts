@@ -18,6 +18,7 @@ import type { Sample } from '../src/systems/sample';
 import type { Answered } from '../src/systems/types';
 import { recordBeneath } from '../src/telemetry/recorder';
 import { sampleSpan } from '../src/telemetry/run-trace';
+import type { DueScope } from './due';
 import { fixturesOf } from './prepare-fixtures';
 import type { Shift } from './shift';
 
@@ -30,12 +31,12 @@ interface Due {
 }
 
 /** The baseline's repeat that a pairwise judge sets beside this sample. */
-function counterpartRepeat({ run }: Shift, planned: PlannedCase, { role, repeat }: SampleHead): number | undefined {
+function counterpartRepeat({ run }: DueScope, planned: PlannedCase, { role, repeat }: SampleHead): number | undefined {
   const compared = role === 'candidate' && planned.graders.some((name) => run.plan.graders[name]?.type === 'pairwise');
   return compared ? counterpartOf(repeat, planned.planned) : undefined;
 }
 
-async function* dueGrades(shift: Shift): AsyncGenerator<Due> {
+export async function* dueGrades(shift: DueScope): AsyncGenerator<Due> {
   const { db, run, batch } = shift;
   for (const page of pagesOf(run, batch)) {
     const samples = lastBySlot(await readSampleHeads(db, run, page));

@@ -16,6 +16,7 @@ import type { Response } from '../src/systems/types';
 import { recordTrace } from '../src/telemetry/recorder';
 import { runSpan } from '../src/telemetry/run-trace';
 import { markFailed } from '../src/telemetry/spans';
+import type { DueScope } from './due';
 import { fixturesOf } from './prepare-fixtures';
 import type { Shift } from './shift';
 
@@ -25,7 +26,7 @@ interface Due {
 }
 
 /** The roles take turns, so that a provider's bad minute hits both. */
-async function* dueSamples(shift: Shift): AsyncGenerator<Due> {
+export async function* dueSamples(shift: DueScope): AsyncGenerator<Due> {
   const { db, run, batch } = shift;
   for (const page of pagesOf(run, batch)) {
     const stored = lastBySlot(await readSampleHeads(db, run, page));
