@@ -25,6 +25,11 @@ function stopCarrying(context: Context): void {
   (context.client.connection as NativeConnection).callContextStorage.disable();
 }
 
+export function asFailure(error: unknown): TemporalFailure {
+  if (error instanceof TemporalFailure) return error;
+  return ApplicationFailure.create({ message: scrub(messageOf(error)), nonRetryable: isLasting(error) });
+}
+
 function asActivity(step: Step): Step {
   return async (...args) => {
     const context = Context.current();
@@ -34,8 +39,7 @@ function asActivity(step: Step): Step {
       stopCarrying(context);
       return await result;
     } catch (error) {
-      if (error instanceof TemporalFailure) throw error;
-      throw ApplicationFailure.create({ message: scrub(messageOf(error)), nonRetryable: isLasting(error) });
+      throw asFailure(error);
     } finally {
       clearInterval(heartbeats);
     }

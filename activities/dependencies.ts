@@ -6,9 +6,18 @@ import type { Store } from '../src/store/store';
 import type { RowStatus } from '../src/store/tables';
 import type { Workbench } from '../src/workbench/open';
 
+/** The one run that a command's workers serve, and the key that they sign its halts with. */
+export interface Guard {
+  store: Store;
+  run: string;
+  key: string;
+}
+
 export interface GateDependencies {
   store: Store;
   clock: () => Date;
+  /** Set on a command's own workers, whose Temporal server others may reach. */
+  guard?: Guard;
   /** Where the workflows run that tell webhooks and forges. Only a team's workers stay up for them. */
   deliveries?: { client: Client; queue: string };
   /** Called after each new decision. It does not throw. */
@@ -20,5 +29,7 @@ export interface WorkDependencies extends GateDependencies {
   workbenchFor(run: StoredRun, request: RecordOf<'work_requested'>): Promise<Workbench>;
   /** Once it aborts, calls in flight finish and no more begin. */
   draining?: AbortSignal;
+  /** Aborts the calls in flight. Default: Temporal's cancellation does. */
+  closing?: AbortSignal;
   onCommit?(kind: 'sample' | 'grade', rows: { status: RowStatus }[]): void;
 }

@@ -8,11 +8,12 @@ import { asActivities } from './as-activity';
 import { checkSettled } from './check-settled';
 import { decideAndSeal } from './decide';
 import type { GateDependencies } from './dependencies';
+import { guardGate } from './guards';
 import { openWork } from './open-work';
 
 export function createGateActivities(dependencies: GateDependencies): GateActivities {
-  const { store, clock } = dependencies;
-  return asActivities<GateActivities>({
+  const { store, clock, guard } = dependencies;
+  const steps: GateActivities = {
     async openWork(run) {
       const work = await openWork(dependencies, run);
       if (work) await announce(dependencies, run);
@@ -30,5 +31,6 @@ export function createGateActivities(dependencies: GateDependencies): GateActivi
       await announce(dependencies, id);
       return sealed;
     },
-  });
+  };
+  return asActivities(guard ? guardGate(guard, steps) : steps);
 }

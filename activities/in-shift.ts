@@ -4,8 +4,9 @@ import { ApplicationFailure } from '@temporalio/common';
 import type { Halt } from '../src/review/records';
 import { getRun, readCounters } from '../src/store/runs';
 import { readWorkState } from '../src/store/work';
-import { type Batch, HANDED_BACK, type Stop } from '../workflows/messages';
+import { type Batch, HANDED_BACK, REFUSED, type Stop } from '../workflows/messages';
 import type { WorkDependencies } from './dependencies';
+import { isPlannedBatch } from './open-work';
 import { Shift } from './shift';
 
 const WATCH_MS = 500;
@@ -13,13 +14,13 @@ const WITHDRAWN: Halt = { reason: 'interrupted', message: 'The work was no longe
 
 type Step = (shift: Shift) => Promise<void>;
 
-/** An attempt that Temporal gave up on may still be running here. The next one waits for it. */
-const running = new Map<string, { abort: AbortController; ended: Promise<unknown> }>();
+/** An attempt that Temporal gave up on may still be running here. It begins no more calls, and its lane waits for it. */
+const running = new Map<string, { replaced: AbortController; ended: Promise<unknown> }>();
 
 async function work(
   dependencies: WorkDependencies,
   batch: Batch,
-  abort: AbortController,
+  replaced: AbortSignal,
   cancellationSignal: AbortSignal,
   step: Step,
 ): Promise<Stop> {
@@ -31,14 +32,20 @@ async function work(
   };
   const request = await openRequest();
   if (!request) return WITHDRAWN;
+  if (!isPlannedBatch(run, request.pool, batch))
+    throw ApplicationFailure.nonRetryable('The run has no such batch.', REFUSED);
 
-  const signal = AbortSignal.any([abort.signal, cancellationSignal]);
+  const { closing = cancellationSignal } = dependencies;
+  const withdrawn = new AbortController();
+  const signal = AbortSignal.any([withdrawn.signal, closing]);
   setMaxListeners(0, signal);
-  const shift = new Shift(dependencies, run, request, batch, await dependencies.workbenchFor(run, request), signal);
+  const draining = AbortSignal.any([replaced, cancellationSignal, dependencies.draining ?? replaced]);
+  const workbench = await dependencies.workbenchFor(run, request);
+  const shift = new Shift({ ...dependencies, draining }, run, request, batch, workbench, signal);
   shift.noteSpend(await readCounters(db, run));
 
   // Heartbeats bring a cancellation only after seconds, and not at all when its signal was lost.
-  const look = async () => (await openRequest()) || abort.abort();
+  const look = async () => (await openRequest()) || withdrawn.abort();
   const watch = setInterval(() => look().catch(() => undefined), WATCH_MS);
   try {
     await step(shift);
@@ -47,20 +54,22 @@ async function work(
   } finally {
     clearInterval(watch);
   }
-  if (cancellationSignal.aborted || (dependencies.draining?.aborted && !shift.halt)) {
-    throw ApplicationFailure.nonRetryable('The worker is shutting down.', HANDED_BACK);
+  if (closing.aborted || (draining.aborted && !shift.halt)) {
+    throw ApplicationFailure.nonRetryable('The worker has left the batch.', HANDED_BACK);
   }
-  return abort.signal.aborted ? WITHDRAWN : shift.halt;
+  return withdrawn.signal.aborted ? WITHDRAWN : shift.halt;
 }
 
 export async function inShift(dependencies: WorkDependencies, batch: Batch, step: Step): Promise<Stop> {
   const { info, cancellationSignal } = Context.current();
-  const key = [dependencies.store.id, batch.run, info.activityType, batch.from].join('/');
+  const key = [dependencies.store.id, batch.run, info.activityType, batch.lane].join('/');
   const earlier = running.get(key);
-  earlier?.abort.abort();
-  const abort = new AbortController();
-  const result = Promise.resolve(earlier?.ended).then(() => work(dependencies, batch, abort, cancellationSignal, step));
-  const entry = { abort, ended: result.catch(() => undefined) };
+  earlier?.replaced.abort();
+  const replaced = new AbortController();
+  const result = Promise.resolve(earlier?.ended).then(() =>
+    work(dependencies, batch, replaced.signal, cancellationSignal, step),
+  );
+  const entry = { replaced, ended: result.catch(() => undefined) };
   running.set(key, entry);
   try {
     return await result;

@@ -1,7 +1,7 @@
 import { needsHelp } from '../src/graders/needs';
 import { getRun, type StoredRun } from '../src/store/runs';
 import { readWorkState } from '../src/store/work';
-import type { Work } from '../workflows/messages';
+import type { Batch, Work } from '../workflows/messages';
 import type { GateDependencies } from './dependencies';
 
 /** A batch ends with its slowest call. With this many calls for each slot, that wait hardly counts. */
@@ -19,6 +19,18 @@ function divide(run: StoredRun, pool: boolean): Pick<Work, 'lanes' | 'cases_per_
   const even = Math.max(slots, run.planned / count / BATCHES_PER_POOL_LANE);
   const samples = Math.min(slots * SAMPLES_PER_SLOT, pool ? even : run.planned);
   return { lanes, cases_per_batch: Math.ceil((samples * cases) / run.planned) };
+}
+
+/** Whether a batch is one of those that the run's work is divided into. */
+export function isPlannedBatch(run: StoredRun, pool: boolean, { from, to, lane, concurrency }: Batch): boolean {
+  const { lanes, cases_per_batch } = divide(run, pool);
+  if (![from, lane, concurrency].every(Number.isInteger) || lanes[lane] !== concurrency) return false;
+  return (
+    from >= 0 &&
+    from < to &&
+    from % cases_per_batch === 0 &&
+    to === Math.min(run.plan.dataset.cases, from + cases_per_batch)
+  );
 }
 
 export async function openWork({ store }: GateDependencies, id: string): Promise<Work | null> {

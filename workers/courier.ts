@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { namesFor } from '../src/runtime/names';
 import type { TemporalPlace } from '../src/runtime/place';
 import type { Store } from '../src/store/store';
 import { connectWorkers, createGateWorker, createSendingWorker } from './create';
@@ -6,14 +7,11 @@ import { connectWorkers, createGateWorker, createSendingWorker } from './create'
 /** A worker goes on trying to report to a server that is gone. */
 const DRAIN_MS = 2000;
 
-/** Runs one queue's deliveries in this process, where there is no team's worker. Gives the function that ends it. */
-export async function startCourier(place: TemporalPlace, taskQueue: string, store: Store, clock: () => Date) {
+/** Runs one run's deliveries in this process, where there is no team's worker. Gives the function that ends it. */
+export async function startCourier(place: TemporalPlace, run: string, store: Store, clock: () => Date) {
   const connection = await connectWorkers(place);
-  const on = { connection, namespace: place.namespace, taskQueue };
-  const workers = [
-    await createGateWorker(on, { store, clock }),
-    await createSendingWorker(on, { db: store.db, clock }),
-  ];
+  const on = { connection, namespace: place.namespace, taskQueue: namesFor(store).deliveryQueue(run) };
+  const workers = [await createGateWorker(on), await createSendingWorker(on, { db: store.db, clock }, run)];
   const ended = Promise.allSettled(workers.map((worker) => worker.run())).then(() => connection.close());
   return async () => {
     for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();

@@ -33,14 +33,14 @@ export async function connectWorkers({ connectionOptions }: TemporalPlace): Prom
   return NativeConnection.connect(connectionOptions);
 }
 
-/** Runs workflows and the gate. It needs the store, and no suite file or key. */
-export async function createGateWorker(place: WorkerPlace, dependencies: GateDependencies): Promise<Worker> {
+/** Runs workflows and, given a store, the gate. It needs no suite file or key. */
+export async function createGateWorker(place: WorkerPlace, dependencies?: GateDependencies): Promise<Worker> {
   const { createGateActivities } = await import('../activities/gate');
   return Worker.create({
     ...place,
     ...common,
     workflowBundle: { codePath: packageFile('dist', 'workflows.js') },
-    activities: createGateActivities(dependencies),
+    activities: dependencies && createGateActivities(dependencies),
     // How long a workflow waits for a worker that was killed.
     stickyQueueScheduleToStartTimeout: '1s',
   });
@@ -62,10 +62,10 @@ export async function createWorkWorker(
 }
 
 /** Sends for the delivery workflows of `place.taskQueue`. It needs the variables of webhooks and forges. */
-export async function createSendingWorker(place: WorkerPlace, sender: Sender): Promise<Worker> {
+export async function createSendingWorker(place: WorkerPlace, sender: Sender, onlyRun?: string): Promise<Worker> {
   const { createDeliveryActivities } = await import('../activities/deliver');
   const taskQueue = sendingQueue(place.taskQueue);
-  return Worker.create({ ...place, ...common, taskQueue, activities: createDeliveryActivities(sender) });
+  return Worker.create({ ...place, ...common, taskQueue, activities: createDeliveryActivities(sender, onlyRun) });
 }
 
 /** Plans the runs of one suite's schedules. */

@@ -3,11 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
 import type { TemporalPlace } from '../src/runtime/place';
+import { readHaltKey } from '../src/store/halt-key';
 
 const DRAIN_MS = 5000;
 
-export interface WorkersWanted {
-  dependencies: GateDependencies;
+export interface WorkersWanted extends Pick<GateDependencies, 'store' | 'clock'> {
+  run: string;
   /** Absent: workflows and gates run on a team's workers. */
   gateQueue?: string;
   /** Set when this process samples and grades. */
@@ -18,6 +19,7 @@ export interface WorkersWanted {
 export class OwnWorkers {
   private readonly running: { worker: Worker; ended: Promise<void> }[] = [];
   private connection?: { close(): Promise<void> };
+  private readonly closing = new AbortController();
   private launching?: Promise<void>;
   private created: Promise<unknown> = Promise.resolve();
   /** Why a worker could not start, or stopped by itself. */
@@ -42,8 +44,11 @@ export class OwnWorkers {
   }
 
   private async launch(): Promise<void> {
-    const { dependencies, gateQueue, work } = this.wanted;
+    const { store, clock, run, gateQueue, work } = this.wanted;
     if (gateQueue === undefined && !work) return;
+    // A team's gate takes a halt unsigned: its Temporal is the team's to close.
+    const guard = gateQueue === undefined ? undefined : { store, run, key: await readHaltKey(store.db) };
+    const dependencies = { store, clock, guard };
     const { connectWorkers, createGateWorker, createWorkWorker } = await import('./create');
     const connection = await connectWorkers(this.place);
     this.connection = connection;
@@ -54,7 +59,14 @@ export class OwnWorkers {
       // The workflows' thread takes longest to load, so it gets going before this one loads anything more.
       await Promise.race([once(process, 'worker'), this.created]);
     }
-    if (work) this.add(createWorkWorker(on(work.queue), { ...dependencies, workbenchFor: work.workbenchFor }));
+    if (work)
+      this.add(
+        createWorkWorker(on(work.queue), {
+          ...dependencies,
+          workbenchFor: work.workbenchFor,
+          closing: this.closing.signal,
+        }),
+      );
   }
 
   private add(creating: Promise<Worker>): void {
@@ -74,6 +86,7 @@ export class OwnWorkers {
 
   /** Batches commit what they have before their worker ends. */
   async close(): Promise<void> {
+    this.closing.abort();
     // A worker goes on trying to report to a server that is gone.
     const patience = sleep(this.place.isLost() ? 200 : DRAIN_MS, undefined, { ref: false });
     await Promise.race([this.drain().catch(() => undefined), patience]);

@@ -11,6 +11,12 @@ export const WAKE_SIGNAL = 'wake';
 /** The type of failure with which a worker that shuts down leaves its batch to another. */
 export const HANDED_BACK = 'HandedBack';
 
+/** The type of failure for a task that the store does not call for. */
+export const REFUSED = 'Refused';
+
+/** Enough for a database to restart. After that the run ends with a fault, and `resume` goes on. */
+export const MOST_ATTEMPTS = 10;
+
 export interface RunInput {
   run: string;
   /** After continuing as new: how far this work request had come. */
@@ -48,7 +54,7 @@ export interface Batch {
 }
 
 /** Why a batch stopped early. A message is Docket's own words: the provider's are in the store. */
-export type Stop = Halt | null;
+export type Stop = (Halt & { signature?: string }) | null;
 
 export interface Sealed {
   decision: Decision;

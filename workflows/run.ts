@@ -22,6 +22,8 @@ export async function docketRun({ run, progress }: RunInput): Promise<void> {
       if (!end) continue;
       if ('from' in end) return continueAsNew<typeof docketRun>({ run, progress: { request, from: end.from } });
       await gate.endWork(run, request, end.halt);
+      // If the store still has the request open, some case was passed over.
+      progress = undefined;
     }
 
     await despiteLostWorkers(() => gate.statistics(run));

@@ -5,10 +5,9 @@ import {
   proxyActivities,
   TimeoutFailure,
 } from '@temporalio/workflow';
-import { type GateActivities, HANDED_BACK, type WorkActivities } from './messages';
+import { type GateActivities, HANDED_BACK, MOST_ATTEMPTS, type WorkActivities } from './messages';
 
-// Enough for a database to restart. After that the run ends with a fault, and `resume` goes on.
-const retry = { maximumAttempts: 10, initialInterval: '200ms', maximumInterval: '10s' } as const;
+const retry = { maximumAttempts: MOST_ATTEMPTS, initialInterval: '200ms', maximumInterval: '10s' } as const;
 
 export const gate = proxyActivities<GateActivities>({ startToCloseTimeout: '6h', heartbeatTimeout: '10s', retry });
 

@@ -1,12 +1,13 @@
-import { ActivityFailure, CancellationScope, condition } from '@temporalio/workflow';
+import { ActivityFailure, ApplicationFailure, CancellationScope, condition } from '@temporalio/workflow';
 import { type BatchesEnd, workThroughBatches } from './batches';
 import type { Inbox } from './inbox';
 import type { Work } from './messages';
 import { gate } from './steps';
 
 function asFault(error: unknown): BatchesEnd {
-  const message = (error instanceof ActivityFailure ? error.cause : (error as Error))?.message ?? 'A step failed.';
-  return { halt: { reason: 'fault', message } };
+  const cause = error instanceof ActivityFailure ? error.cause : (error as Error);
+  const signature = cause instanceof ApplicationFailure ? (cause.details?.[0] as string | undefined) : undefined;
+  return { halt: { reason: 'fault', message: cause?.message ?? 'A step failed.', signature } };
 }
 
 /** Does the work of one request. `undefined`: the run was cancelled, or a later request took this one's place. */

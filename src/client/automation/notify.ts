@@ -38,7 +38,7 @@ async function throughTemporal(workspace: Workspace, run: StoredRun, owed: Targe
   await withTemporal(workspace, async (client, place) => {
     const stop = team
       ? undefined
-      : await (await import('../../../workers/courier')).startCourier(place, queue, store, clock);
+      : await (await import('../../../workers/courier')).startCourier(place, run.id, store, clock);
     try {
       await wakeDeliveries(client, store, run, owed, queue);
       for (let pause = LOOK_MS; Date.now() < deadline && !place.isLost(); pause = Math.min(1000, pause * 1.1)) {

@@ -55,7 +55,7 @@ export class Session {
   ) {}
 
   static async open(options: SessionOptions): Promise<Session> {
-    const { home, say, store, clock, team, work } = options;
+    const { home, say, store, clock, run, team, work } = options;
     const reaching = reachTemporal(home, say);
     // Loading takes about as long as the local server takes to start, so let it start first.
     const loading = sleep(10).then(() =>
@@ -66,7 +66,7 @@ export class Session {
     );
     const [place] = await Promise.all([reaching, loading]);
     const gateQueue = team ? undefined : gateQueueOf(options);
-    const workers = new OwnWorkers(place, { dependencies: { store, clock }, gateQueue, work });
+    const workers = new OwnWorkers(place, { store, clock, run, gateQueue, work });
     try {
       // If Temporal cannot be reached, the client says so next.
       if (work && !team) await workers.start().catch(() => undefined);
