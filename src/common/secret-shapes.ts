@@ -32,9 +32,12 @@ const variableName = (name: string) =>
     .replace(/^_+/, '')
     .toUpperCase();
 
-/** Names of models and regions have digits too, but not scattered through one word. */
+/** Names of models and regions have digits too, but not scattered through one word. A UUID is likelier an id. */
 const looksRandom = (value: string) =>
-  value.length >= 12 && !/\s/.test(value) && !ADDRESS.test(value) && /\d[a-z]+\d+[a-z]+\d|[a-z\d]{32}/i.test(value);
+  value.length >= 12 &&
+  !/\s|^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value) &&
+  !ADDRESS.test(value) &&
+  /\d[a-z]+\d+[a-z]+\d|[a-z\d]{32}/i.test(value);
 
 const isSetting = (value: string) => PATH.test(value) || REFERENCE.test(value) || PUBLIC_KEY.test(value);
 

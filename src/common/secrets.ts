@@ -43,7 +43,9 @@ let watching = false;
 /** A system's own code can echo a key that no suite names. What is set after start-up was loaded from somewhere. */
 export function noticeEnvironment(): void {
   const afterStart = seenVariables.size > 0;
-  for (const [name, value = ''] of Object.entries(process.env)) {
+  // Several times quicker than `Object.entries`, and this runs for each sample of a module.
+  for (const name of Object.getOwnPropertyNames(process.env)) {
+    const value = process.env[name] ?? '';
     if (seenVariables.get(name) === value) continue;
     seenVariables.set(name, value);
     noticeVariable(name, value, afterStart);

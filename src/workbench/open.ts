@@ -11,7 +11,6 @@ import type { Plan } from '../suite/plan';
 import type { LoadedSuite } from '../suite/types';
 import { openSystem } from '../systems/open';
 import type { System } from '../systems/types';
-import { noticeProgramSecrets } from './program-secrets';
 
 type Lane = Pick<Batch, 'lane' | 'concurrency'>;
 
@@ -33,7 +32,6 @@ export async function openWorkbench(
   plan: Planned,
   changed: WorkRequest['changed_systems'] = {},
 ): Promise<Workbench> {
-  noticeProgramSecrets(plan.suite, dir);
   const { timeout_s, retries, concurrency } = plan.suite;
   const onlyLane: Lane = { lane: 0, concurrency };
   const settingsFor = (lane: Lane) => ({ dir, timeout_s, retries, share: lane.concurrency / concurrency });

@@ -176,7 +176,7 @@ describe('verify', () => {
   });
 
   it('fails on a dropped or an added file', async () => {
-    for (const file of readdirSync(signed)) {
+    for (const file of readdirSync(signed).filter((name) => name !== '.gitignore')) {
       const copy = copyOf(signed);
       rmSync(join(copy, file));
       expect(await problemsOf(copy)).toMatchObject([{ problem: 'dropped', file }]);
@@ -345,7 +345,7 @@ describe('signatures', () => {
       'application/vnd.in-toto+json',
       true,
     ]);
-    const files = readdirSync(signed).filter((name) => name !== 'signature.json');
+    const files = readdirSync(signed).filter((name) => !['signature.json', '.gitignore'].includes(name));
     expect(JSON.parse(body)).toMatchObject({
       _type: 'https://in-toto.io/Statement/v1',
       subject: files.map((name) => ({ name, digest: { sha256: sha256(readFileSync(join(signed, name))) } })),

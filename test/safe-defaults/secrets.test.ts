@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { secretsOfVariable } from '../../src/common/secret-shapes';
 import { withKeys, withoutKeys } from '../../src/systems/key-arguments';
+import { isAccountAddress } from '../../src/systems/providers/endpoint';
 import { echoCases, project } from '../support/docket';
 import { startProvider } from '../support/provider';
 
@@ -180,5 +181,6 @@ test("the default key and the account's headers go only to the address in the en
     '/other/v1/messages': undefined,
     '/locked/v1/chat/completions': undefined,
   });
+  expect(isAccountAddress({ type: 'openai', model: 'm', base_url: 'https://api.openai.com/v1' })).toBe(true);
   expect(locked.stdout.replace(/\s+/g, ' ')).toContain('no key was sent; set `api_key_env`');
 });

@@ -10,7 +10,6 @@ import { fixtureCache } from '../../store/fixtures';
 import type { LoadedSuite } from '../../suite/types';
 import { openSystem } from '../../systems/open';
 import type { System } from '../../systems/types';
-import { noticeProgramSecrets } from '../../workbench/program-secrets';
 import type { Workspace } from '../workspace';
 
 export interface Trials {
@@ -41,7 +40,6 @@ export async function withTrials<T>(
   original: LoadedCase,
   work: (trials: Trials) => Promise<T>,
 ) {
-  noticeProgramSecrets(suite.config, suite.dir);
   const config = { ...suite.config, judge_share: undefined };
   const settings = { dir: suite.dir, timeout_s: config.timeout_s, retries: 0, share: 1 };
   const { signal } = new AbortController();

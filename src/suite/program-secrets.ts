@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { globSync } from 'tinyglobby';
 import { noticeEnvironment, noticeVariable, watchEnvironment } from '../common/secrets';
-import type { SuiteConfig } from '../suite/schema';
+import type { SuiteConfig } from './schema';
 
 const ENV_FILES = '**/{.env,.env.*,*.env}';
 const NOT_READ = ['**/node_modules/**', '**/.git/**', '**/*.{example,sample,template,dist}', '**/{example,sample}.env'];
@@ -30,7 +30,11 @@ function noticeFile(path: string): void {
 }
 
 /** Learns the secrets that a suite's own code can load, before any of it runs. No variable is set. */
-export function noticeProgramSecrets({ systems, graders, fixtures }: SuiteConfig, dir: string): void {
+export function noticeProgramSecrets(
+  { systems, graders, fixtures }: SuiteConfig,
+  dir: string,
+  workingDir: string,
+): void {
   noticeEnvironment();
   const parts = [...Object.values(systems), ...Object.values(graders)];
   const modules = [
@@ -42,7 +46,7 @@ export function noticeProgramSecrets({ systems, graders, fixtures }: SuiteConfig
   if (modules.length > 0) watchEnvironment();
 
   const files = [...modules, ...words.map((word) => word.replace(/^--[\w-]+=/, ''))].map((file) => resolve(dir, file));
-  const starts = [dir, process.cwd(), ...files.filter((file) => existsSync(file)).map((file) => dirname(file))];
+  const starts = [dir, workingDir, ...files.filter((file) => existsSync(file)).map((file) => dirname(file))];
   for (const cwd of new Set(starts.flatMap(upToRepository))) {
     const found = globSync(ENV_FILES, { cwd, deep: cwd === dir ? 1 : 0, dot: true, absolute: true, ignore: NOT_READ });
     for (const path of found.sort()) noticeFile(path);
