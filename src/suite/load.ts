@@ -13,6 +13,7 @@ import { readSuiteFile, type SuiteFile } from './file';
 import { hashFixtures } from './fixtures';
 import { hashNamedFiles, inlineSchemas } from './named-files';
 import { makePins } from './pins';
+import { noticeProgramSecrets } from './program-secrets';
 import { gitRevision } from './revision';
 import { scopeFindings, scopeWarnings } from './scopes';
 import type { LoadedSuite } from './types';
@@ -79,6 +80,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   const entries = await readChangelog(suite.path, cwd).catch((error) => problems.absorb(error));
   problems.throwIfAny();
 
+  noticeProgramSecrets(config, dir, cwd);
   const hashes: string[] = [];
   const loaded = cases.map((testCase, position): LoadedCase => {
     const hash = caseHash(testCase);
