@@ -15,6 +15,7 @@ import { hashNamedFiles, inlineSchemas } from './named-files';
 import { makePins } from './pins';
 import { gitRevision } from './revision';
 import { scopeFindings, scopeWarnings } from './scopes';
+import { describeSystemCode } from './system-code';
 import type { LoadedSuite } from './types';
 import type { Finding } from './validate';
 
@@ -101,6 +102,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
     graders: describeGraders(config, graderNames, named.graderFiles, cases),
     pins: makePins(suite, { cases: setVersion(hashes), files, revision: await revision }),
     system_versions: named.system_versions,
+    system_code: await describeSystemCode(suite, named, options.revision),
     prepare_version: named.prepare_version,
     warnings: [
       ...graderWarnings(config),

@@ -14,6 +14,8 @@ export interface PlannedSystem {
   version: string;
   /** The revision of the code that answered. */
   revision: string | null;
+  /** `SystemCode.content`. A plan of format 1 does not have it. */
+  content?: string | null;
   /** Set when its samples are copied from a stored run, and the system is not called. */
   reuses?: { run: string; role: Role };
 }
