@@ -1,6 +1,7 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { dirname, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { withPythonImports } from './python-imports';
 
 const MODULE = /\.[cm]?[jt]sx?$/i;
 const BETWEEN_TOKENS = /WhiteSpace|LineTerminator|Comment/;
@@ -20,10 +21,7 @@ async function relativeImports(code: string): Promise<string[]> {
   return found;
 }
 
-/** A file and, if it is a JavaScript or TypeScript module, all that it imports by relative paths. It runs none. */
-export async function withImports(path: string): Promise<string[]> {
-  if (!MODULE.test(path)) return [path];
-  const entry = await realpath(path);
+async function withModuleImports(entry: string): Promise<string[]> {
   const files = new Set([entry]);
   for (const file of files) {
     const specifiers = MODULE.test(file) ? await relativeImports(await readFile(file, 'utf8')) : [];
@@ -36,5 +34,13 @@ export async function withImports(path: string): Promise<string[]> {
       if (imported && !relative(dirname(entry), imported).split(sep).includes('node_modules')) files.add(imported);
     }
   }
-  return [...files].map((file) => (file === entry ? path : file));
+  return [...files];
+}
+
+/** A file and, if it is JavaScript, TypeScript or Python, all local files that it imports. `dir` is the suite's folder. */
+export async function withImports(path: string, dir: string): Promise<string[]> {
+  const follow = MODULE.test(path) ? withModuleImports : /\.py$/i.test(path) && withPythonImports;
+  if (!follow) return [path];
+  const entry = await realpath(path);
+  return (await follow(entry, dir)).map((file) => (file === entry ? path : file));
 }

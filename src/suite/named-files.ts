@@ -10,6 +10,8 @@ import { readSettings, type SuiteFile, statOf } from './file';
 import { filesMatching } from './globs';
 import { withImports } from './imports';
 import { hashFile, pinName, versionOf } from './pins';
+import { filesOfMainModule } from './python-imports';
+import { isOwnCode } from './system-code';
 import type { Finding } from './validate';
 
 /** Replaces the path of each JSON Schema by its content, so that an audit needs no file. */
@@ -32,15 +34,37 @@ export async function inlineSchemas(
   }
 }
 
+type Command = Extract<SystemConfig, { type: 'command' }>;
+
+const scriptsIn = (run: string[]) => filesOfGrader({ type: 'command', run });
+
+/** The files of `-m NAME`, if that is a Python module of the project's. */
+function mainModuleOf(run: string[], dir: string): string[] {
+  const name = run.find((word, at) => run[at - 1] === '-m' && /^\w[\w.]*$/.test(word));
+  return name === undefined ? [] : filesOfMainModule(name, dir);
+}
+
 /** A command's scripts, which must be there, and its other arguments that are files. */
-function filesOfCommand(system: Extract<SystemConfig, { type: 'command' }>, dir: string): string[] {
-  const scripts = filesOfGrader({ type: 'command', run: system.run }).filter((word) => /^\S+\.\w+$/.test(word));
+function filesOfCommand(system: Command, dir: string): string[] {
+  const scripts = scriptsIn(system.run).filter((word) => /^\S+\.\w+$/.test(word));
   const [program = ''] = system.run;
-  return filesOfSystem(system).filter((word) => {
+  const named = filesOfSystem(system).filter((word) => {
     // An interpreter differs from one machine to the next, and a log grows during the run.
     if ((word === program && isAbsolute(word)) || word.endsWith('.log')) return false;
     return statOf(resolve(dir, word))?.isFile() ?? (scripts.includes(word) && /\.(py|[cm]?[jt]s|rb|sh)$/.test(word));
   });
+  return [...named, ...mainModuleOf(system.run, dir)];
+}
+
+/** Where a command's code may lie: its scripts, else its program, and the folders that it names. */
+function codeOfCommand({ run }: Command, dir: string): string[] {
+  const [program = '', ...words] = run;
+  const scripts = [...scriptsIn(run), ...mainModuleOf(run, dir)];
+  // Alone, a program is the code. With arguments, one named by an absolute path is most likely an interpreter.
+  const isBuilt = scripts.length === 0 && (words.length === 0 || !isAbsolute(program));
+  const values = words.map((word) => word.replace(/^[\w-]+=/, ''));
+  const folders = values.filter((word) => word !== '' && statOf(resolve(dir, word))?.isDirectory());
+  return [...scripts, ...(isBuilt ? [program] : []), ...folders];
 }
 
 export interface NamedFiles {
@@ -48,6 +72,8 @@ export interface NamedFiles {
   /** For each file that a grader names, as written: the hash of it, of what it imports, and of the watched files. */
   graderFiles: Record<string, string>;
   system_versions: Record<string, string>;
+  /** For each module and command, the absolute paths of its code. The first is where it starts. */
+  systemCode: Record<string, string[]>;
   prepare_version: string;
 }
 
@@ -71,7 +97,7 @@ export async function hashNamedFiles(
         continue;
       }
       try {
-        for (const found of await withImports(absolute)) {
+        for (const found of await withImports(absolute, dir)) {
           const name = pinName(relative(found === absolute ? dir : realDir, found));
           if (!hashes.has(name)) hashes.set(name, await hashFile(found));
           names.push(name);
@@ -92,6 +118,7 @@ export async function hashNamedFiles(
     versionOf(settings, names, { files: Object.fromEntries(hashes) });
 
   const systems = new Map<string, string>();
+  const systemCode = new Map<string, string[]>();
   for (const [name, system] of Object.entries(config.systems)) {
     const path = system.type === 'recorded' && resolve(dir, system.file);
     // Hashing a file past the limit would take minutes.
@@ -102,9 +129,9 @@ export async function hashNamedFiles(
       name,
       isCommand ? 'run' : 'file',
     ]);
-    // Only the user's own code can read a watched file.
-    const mayRead = ['module', 'command', 'http'].includes(system.type) ? watched.flat() : [];
-    systems.set(name, version(system, [...own, ...mayRead]));
+    systems.set(name, version(system, [...own, ...(isOwnCode(system) ? watched.flat() : [])]));
+    const code = isCommand ? [...codeOfCommand(system, dir), ...scriptsIn(own)] : system.type === 'module' ? own : [];
+    systemCode.set(name, code.map((file) => resolve(dir, file)).filter(statOf));
   }
 
   const graderFiles = new Map<string, string>();
@@ -124,6 +151,7 @@ export async function hashNamedFiles(
     hashes: Object.fromEntries(hashes),
     graderFiles: Object.fromEntries(graderFiles),
     system_versions: Object.fromEntries(systems),
+    systemCode: Object.fromEntries(systemCode),
     prepare_version,
   };
 }

@@ -1,15 +1,15 @@
 import type { SystemConfig } from '../systems/schema';
 import type { Plan, PlannedSystem } from './plan';
-import type { LoadedSuite } from './types';
+import type { LoadedSuite, SystemCode } from './types';
 
-type Described = Pick<LoadedSuite, 'config' | 'system_versions' | 'pins'>;
+type Described = Pick<LoadedSuite, 'config' | 'system_versions' | 'system_code'>;
 
-export function calledSystem({ config, system_versions, pins }: Described, name: string): PlannedSystem {
+export function calledSystem({ config, system_versions, system_code }: Described, name: string): PlannedSystem {
   return {
     name,
     config: config.systems[name] as SystemConfig,
     version: system_versions[name] as string,
-    revision: pins.revision,
+    ...(system_code[name] as SystemCode),
   };
 }
 

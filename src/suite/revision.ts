@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
 
 /** Whether git ran and succeeded. Its output is streamed, as a diff can be large. */
 function git(dir: string, args: string[], onOutput: (bytes: Buffer) => void): Promise<boolean> {
@@ -27,23 +28,33 @@ const DIFF = [
   '--',
 ];
 
-/**
- * git's commit, with `+` and a hash if tracked files have uncommitted changes; `null` outside a repository or without
- * git. Untracked files do not count: reports and the state folder are written beside the suite.
- */
-export async function gitRevision(dir: string): Promise<string | null> {
-  let commit = '';
+/** One of git's working trees. Untracked files do not count: reports and the state folder are written beside the suite. */
+export interface Checkout {
+  top: string;
+  /** The same for all worktrees of one repository. */
+  repository: string;
+  /** The commit, with `+` and a hash if tracked files have uncommitted changes. */
+  revision: string;
+  /** Like `revision`, but the same for all commits that hold the same files. */
+  tree: string;
+}
+
+/** The checkout that a folder lies in; `null` outside a repository or without git. */
+export async function readCheckout(dir: string): Promise<Checkout | null> {
+  const said: Buffer[] = [];
   let changed = false;
   const changes = createHash('sha256');
   const succeeded = await Promise.all([
-    git(dir, ['rev-parse', '--verify', 'HEAD'], (bytes) => {
-      commit += bytes;
-    }),
+    git(dir, ['rev-parse', '--show-toplevel', '--git-common-dir', 'HEAD', 'HEAD^{tree}'], (bytes) => said.push(bytes)),
     git(dir, DIFF, (bytes) => {
       changed = true;
       changes.update(bytes);
     }),
   ]);
   if (succeeded.includes(false)) return null;
-  return changed ? `${commit.trim()}+${changes.digest('hex').slice(0, 12)}` : commit.trim();
+  const [top = '', gitDir = '', commit, tree] = Buffer.concat(said).toString().split('\n');
+  const uncommitted = changed ? `+${changes.digest('hex').slice(0, 12)}` : '';
+  return { top, repository: resolve(dir, gitDir), revision: commit + uncommitted, tree: tree + uncommitted };
 }
+
+export const gitRevision = async (dir: string) => (await readCheckout(dir))?.revision ?? null;

@@ -18,6 +18,16 @@ export interface Pins {
   digest: string;
 }
 
+/** The code behind a system, which need not lie in the suite's checkout. */
+export interface SystemCode {
+  revision: string | null;
+  /**
+   * The hash of its version and of all tracked files that it, a grader or `prepare` may read, whatever their commit.
+   * `null`: it may read files that neither git nor `--revision` accounts for.
+   */
+  content: string | null;
+}
+
 /** A suite that was read and checked. Nothing has been called. */
 export interface LoadedSuite {
   /** Absolute. */
@@ -32,6 +42,7 @@ export interface LoadedSuite {
   pins: Pins;
   /** For each system, the hash of its settings and of the files that they name or import. */
   system_versions: Record<string, string>;
+  system_code: Record<string, SystemCode>;
   /** The hash of the `prepare` module and of what it imports. */
   prepare_version: string;
   warnings: string[];

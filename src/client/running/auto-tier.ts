@@ -5,7 +5,7 @@ import { releasedRun } from './plan-run';
 
 export const AUTO_TIER = 'auto';
 
-/** `full` when a prompt, model, schema, case or watched file differs from the released run's, and otherwise `pr`. */
+/** `pr` only when nothing that could change a result differs from the released run's, and otherwise `full`. */
 export async function chooseTier(db: Db, suite: LoadedSuite): Promise<{ tier: 'pr' | 'full'; why: string }> {
   const { name, candidate } = suite.config;
   const released = await releasedRun(db, name);
@@ -20,5 +20,13 @@ export async function chooseTier(db: Db, suite: LoadedSuite): Promise<{ tier: 'p
       .map(([grader]) => `the grader ${grader} changed`),
   ];
   if (changes.length > 0) return { tier: 'full', why: `since the release ${released.id}, ${changes.join('; ')}` };
-  return { tier: 'pr', why: `no system, grader, case or pinned file changed since the release ${released.id}` };
+  const content = suite.system_code[candidate]?.content;
+  if (!content) return { tier: 'full', why: `without git or --revision, nothing shows that ${candidate} is unchanged` };
+  if (content !== systems.candidate.content) {
+    return {
+      tier: 'full',
+      why: `the code or files that ${candidate} may use are not those of the release ${released.id}`,
+    };
+  }
+  return { tier: 'pr', why: `nothing that the systems and graders can read changed since the release ${released.id}` };
 }

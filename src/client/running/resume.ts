@@ -7,6 +7,7 @@ import type { Store } from '../../store/store';
 import { endWork, readWorkState, requestWork, type WorkOrder, type WorkState } from '../../store/work';
 import { hasWorkLeft } from '../../store/work-left';
 import { pinChanges } from '../../suite/pins';
+import type { Plan } from '../../suite/plan';
 import type { LoadedSuite } from '../../suite/types';
 import type { Workspace } from '../workspace';
 import { recordListedExcuses } from './listed-excuses';
@@ -25,13 +26,25 @@ export function suiteFileOf({ home }: Workspace, { plan: { file } }: StoredRun):
   return file && [resolve(home, file.from_home), file.absolute].find(existsSync);
 }
 
+/** The pins hold only the suite's own checkout, and a system's code may lie in another. */
+function movedSystems({ systems }: Plan, { system_code }: LoadedSuite): string[] {
+  return ROLES.flatMap((role) => {
+    const planned = systems[role];
+    const now = planned?.content && !planned.reuses && system_code[planned.name];
+    const moved = now && now.revision !== planned.revision && now.content !== planned.content;
+    return moved ? [`the code of ${planned.name} is no longer at ${planned.revision}`] : [];
+  });
+}
+
 /** What must go on record when a suite with other pins works on the run. */
 function changesOf({ id, plan }: StoredRun, suite: LoadedSuite, { allowChanges }: ResumeOptions): Partial<WorkOrder> {
-  if (suite.pins.digest === plan.pins.digest) return {};
+  const samePins = suite.pins.digest === plan.pins.digest;
+  const changes = samePins ? movedSystems(plan, suite) : pinChanges(plan.pins, suite.pins);
+  if (samePins && changes.length === 0) return {};
   if (!allowChanges) {
     const revision = plan.revision_stated ? ` It was started with --revision ${plan.pins.revision}.` : '';
     throw new InputError(
-      `Run ${id} is pinned to other files: ${pinChanges(plan.pins, suite.pins).join('; ')}.${revision}\n` +
+      `Run ${id} is pinned to other files: ${changes.join('; ')}.${revision}\n` +
         `Start a new run, undo the change, or put it on record with: docket resume ${id} --allow-changes`,
     );
   }

@@ -1,0 +1,52 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fingerprint } from '../common/hash';
+import type { SystemConfig } from '../systems/schema';
+import { type SuiteFile, statOf } from './file';
+import type { NamedFiles } from './named-files';
+import { type Checkout, readCheckout } from './revision';
+import type { SystemCode } from './types';
+
+/** The user's own code, which can read any file. */
+export const isOwnCode = ({ type }: { type: string }) => ['module', 'command', 'http'].includes(type);
+
+/** A model at another address than its provider's may be served by the repository's own code. */
+function mayBeOwnServer(system: SystemConfig): boolean {
+  return 'model' in system && Boolean(system.base_url ?? process.env[`${system.type.toUpperCase()}_BASE_URL`]);
+}
+
+/** Says for each system whose code it is. `stated` is `--revision`, which speaks for the suite's checkout and the candidate. */
+export async function describeSystemCode(
+  { config, dir }: SuiteFile,
+  named: NamedFiles,
+  stated?: string,
+): Promise<Record<string, SystemCode>> {
+  const checkouts = new Map<string, Promise<Checkout | null>>();
+  async function checkoutOf(path: string): Promise<Checkout | null> {
+    let folder = await realpath(path);
+    // So that git is asked once for a checkout, and not for each of its folders.
+    while (!statOf(join(folder, '.git')) && folder !== dirname(folder)) folder = dirname(folder);
+    if (!checkouts.has(folder)) checkouts.set(folder, readCheckout(folder));
+    return checkouts.get(folder) ?? null;
+  }
+  const here = await checkoutOf(dir);
+  const gradedByOwnCode = Object.values(config.graders).some(isOwnCode) || config.fixtures?.prepare !== undefined;
+
+  async function describe(name: string, system: SystemConfig): Promise<SystemCode> {
+    const found = await Promise.all((named.systemCode[name] ?? []).map(checkoutOf));
+    const [entry = here] = found;
+    // A wrapper in this checkout may only hand on to another worktree.
+    const own = found.find((one) => one?.repository === here?.repository && one?.top !== here?.top) ?? entry;
+    const isStated = stated !== undefined && (name === config.candidate || own?.top === here?.top);
+    const readsFiles = isOwnCode(system) || gradedByOwnCode;
+    const trees = readsFiles || mayBeOwnServer(system) ? [here, ...found].map((checkout) => checkout?.tree) : [];
+    const isKnown = isStated || !readsFiles || own !== null;
+    return {
+      revision: isStated ? stated : (own?.revision ?? null),
+      content: isKnown ? fingerprint([named.system_versions[name], stated ?? null, trees.filter(Boolean)]) : null,
+    };
+  }
+
+  const described = Object.entries(config.systems).map(async ([name, system]) => [name, await describe(name, system)]);
+  return Object.fromEntries(await Promise.all(described));
+}
