@@ -2,9 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { Case } from '../cases/types';
 import { InputError, messageOf } from '../common/errors';
-import { asText, type JsonObject, parseJson, stringifyJson } from '../common/json';
+import { fingerprint } from '../common/hash';
+import { asText, type Json, type JsonObject, mapLeaves, parseJson, stringifyJson } from '../common/json';
 import { fieldOf } from '../common/path';
+import { scrub } from '../common/secrets';
 import { readRecords } from '../files/read';
 import { agentSpan } from '../telemetry/genai';
 import { Attempts } from './attempts';
@@ -22,6 +25,8 @@ interface Place {
   line: number;
   offset: number;
   length: number;
+  /** The hashes of what the line gives as its input, if anything. */
+  inputs: string[];
 }
 
 const STRUCTURED = ['citations', 'retrieved', 'tool_calls', 'stages', 'logs', 'usage', 'turns'];
@@ -43,6 +48,31 @@ function neededPart(line: JsonObject, { output: path }: Config): JsonObject | un
   return path === undefined ? line : { output, latency_ms: line.latency_ms ?? null };
 }
 
+/** A table holds every value as text, an object as JSON, and maybe Windows' line breaks. */
+function inputHashOf(input: Json): string {
+  const value = typeof input === 'string' && /^\s*[[{]/.test(input) ? jsonOrText(input) : input;
+  const plain = (leaf: unknown) =>
+    scrub(asText(leaf as Json))
+      .replaceAll('\r\n', '\n')
+      .trim();
+  return fingerprint(mapLeaves(value, plain)).slice(0, 16);
+}
+
+function jsonOrText(text: string): Json {
+  try {
+    return parseJson<Json>(text);
+  } catch {
+    return text;
+  }
+}
+
+function inputsOf(line: JsonObject, fields: string[]): string[] {
+  return fields.flatMap((field) => {
+    const input = fieldOf(line, field) ?? null;
+    return input === null ? [] : inputHashOf(input);
+  });
+}
+
 function readLine(line: JsonObject, config: Config) {
   const result = config.output === undefined ? readResult(line, '') : bareResult(line.output ?? null);
   const turns = Array.isArray(line.turns)
@@ -52,13 +82,15 @@ function readLine(line: JsonObject, config: Config) {
 }
 
 /** Checks every line and copies it to the scratch file, so that only offsets stay in memory, whatever the format. */
-async function copyLines(config: Config, dir: string, scratch: number): Promise<Map<string, Place[]>> {
+async function copyLines(config: Config, settings: CallSettings, scratch: number): Promise<Map<string, Place[]>> {
+  const { dir, inputFields = [] } = settings;
+  const inputs = [...new Set(['input', ...inputFields])].filter((field) => field !== config.output);
   const places = new Map<string, Place[]>();
   const idField = config.id ?? 'id';
   const { encoding, sheet, delimiter } = config;
   const wanted =
     config.output === undefined ? ['output', 'action', 'cost_usd', 'trace_id', ...STRUCTURED] : [config.output];
-  const options = { encoding, sheet, delimiter, columns: [idField, ...wanted, 'latency_ms'] };
+  const options = { encoding, sheet, delimiter, columns: [idField, ...wanted, ...inputs, 'latency_ms'] };
   let offset = 0;
   let fields: string | undefined;
   for await (const { value, file, line, table } of readRecords(resolve(dir, config.file), options)) {
@@ -76,7 +108,7 @@ async function copyLines(config: Config, dir: string, scratch: number): Promise<
     }
     writeFileSync(scratch, bytes);
     const repeats = places.get(id) ?? [];
-    repeats.push({ line, offset, length: bytes.length });
+    repeats.push({ line, offset, length: bytes.length, inputs: inputsOf(value, inputs) });
     places.set(id, repeats);
     offset += bytes.length;
   }
@@ -90,14 +122,14 @@ export async function openRecorded(config: Config, settings: CallSettings): Prom
   const scratch = openSync(path, 'wx+', 0o600);
   // Without a name, it goes when this process does, however that ends.
   unlinkSync(path);
-  const places = await copyLines(config, settings.dir, scratch).catch((error) => {
+  const places = await copyLines(config, settings, scratch).catch((error) => {
     closeSync(scratch);
     throw error;
   });
   const loop = new Attempts({ span: agentSpan('recorded', config.file) }, settings);
   let closed = false;
 
-  function storedLine(id: string, repeat: number): JsonObject {
+  function storedLine({ id, input }: Case, repeat: number): JsonObject {
     const repeats = places.get(id) ?? [];
     const place = repeats[repeat];
     if (!place) {
@@ -106,6 +138,12 @@ export async function openRecorded(config: Config, settings: CallSettings): Prom
     }
     if (place.length === 0)
       throw new Fault('fixture', `${config.file}:${place.line} has no \`${config.output ?? 'output'}\`.`);
+    if (place.inputs.length > 0 && !place.inputs.includes(inputHashOf(input))) {
+      throw new Fault(
+        'fixture',
+        `${config.file}:${place.line} answers another input than case ${id} has. Record it again.`,
+      );
+    }
     if (closed) throw new Fault('fixture', `${config.file} was closed.`);
     const bytes = Buffer.allocUnsafe(place.length);
     readSync(scratch, bytes, 0, place.length, place.offset);
@@ -116,7 +154,7 @@ export async function openRecorded(config: Config, settings: CallSettings): Prom
     async sample({ case: testCase, repeat, signal, parent }) {
       let latency_ms: number | null = null;
       const response = await respond(loop, { signal, parent }, async (call) => {
-        const stored = await call(async () => readLine(storedLine(testCase.id, repeat), config));
+        const stored = await call(async () => readLine(storedLine(testCase, repeat), config));
         latency_ms = stored.latency_ms;
         const { reply, turns, system_trace_id } = stored;
         return { reply, ...(testCase.turns && turns && { turns }), ...(system_trace_id && { system_trace_id }) };

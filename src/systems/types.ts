@@ -127,6 +127,8 @@ export interface CallSettings {
   retries: number;
   /** The part of the run's `requests_per_minute` that this instance may use, in (0, 1]. */
   share: number;
+  /** What the case files call their input, where that is not `input`. */
+  inputFields?: string[];
 }
 
 /** A system that is ready to be called. The caller limits how many samples are in flight. */

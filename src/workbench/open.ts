@@ -1,6 +1,7 @@
 import type { Batch } from '../../workflows/messages';
 import { InputError } from '../common/errors';
 import { ROLES, type Role } from '../common/role';
+import { loadUserCodeAnew } from '../common/user-module';
 import { openFixtures } from '../fixtures/prepare';
 import { openGrading } from '../graders/open';
 import type { Grading } from '../graders/types';
@@ -8,6 +9,7 @@ import type { WorkRequest } from '../review/records';
 import { fixtureCache } from '../store/fixtures';
 import type { Db } from '../store/store';
 import type { Plan } from '../suite/plan';
+import { caseFilesOf } from '../suite/schema';
 import type { LoadedSuite } from '../suite/types';
 import { openSystem } from '../systems/open';
 import type { System } from '../systems/types';
@@ -28,13 +30,15 @@ type Planned = Pick<Plan, 'suite' | 'systems' | 'graders' | 'seed'>;
 
 export async function openWorkbench(
   db: Db,
-  { dir, prepare_version }: Pick<LoadedSuite, 'dir' | 'prepare_version'>,
+  { dir, pins, prepare_version }: Pick<LoadedSuite, 'dir' | 'pins' | 'prepare_version'>,
   plan: Planned,
   changed: WorkRequest['changed_systems'] = {},
 ): Promise<Workbench> {
+  loadUserCodeAnew(dir, Object.keys(pins.files));
   const { timeout_s, retries, concurrency } = plan.suite;
   const onlyLane: Lane = { lane: 0, concurrency };
-  const settingsFor = (lane: Lane) => ({ dir, timeout_s, retries, share: lane.concurrency / concurrency });
+  const inputFields = caseFilesOf(plan.suite).flatMap(({ input }) => input ?? []);
+  const settingsFor = (lane: Lane) => ({ dir, timeout_s, retries, inputFields, share: lane.concurrency / concurrency });
 
   const opened = new Map<string, Promise<System | Grading>>();
   function once<Part extends System | Grading>(key: string, open: () => Promise<Part>): Promise<Part> {
