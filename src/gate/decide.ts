@@ -3,7 +3,7 @@ import { assess } from './assess';
 import { readClock } from './clock';
 import { figuresOf, workOutFigures } from './figures';
 import { judgeResults } from './judges';
-import { about, assessmentReasons, cutShort, decisionOf, judgeNotices, ranked } from './reasons';
+import { about, assessmentReasons, cutShort, decisionOf, judgeNotices, ranked, unreadComments } from './reasons';
 import { calibrationBacklog, caseResults, countFailures } from './results';
 import type { CaseResult, Evaluation, GateInput, Reason } from './types';
 import { findWarnings } from './warnings';
@@ -28,6 +28,7 @@ export function decide(input: GateInput, earlier?: Evaluation): { evaluation: Ev
   }));
   const reasons = ranked([
     ...assessmentReasons(assessment),
+    ...unreadComments(input),
     ...(cut ? [{ code: cut.reason === 'cancelled' ? 'cancelled' : 'cut_short', message: cut.message } as const] : []),
     ...judgeNotices(judges, 'failed').map((message): Reason => ({ code: 'calibration_failed', message })),
     ...(require_calibration ? uncalibrated : []),

@@ -16,6 +16,7 @@ const DECIDES: Record<ReasonCode, Decision> = {
   rejected: 'blocked',
   cancelled: 'inconclusive',
   cut_short: 'inconclusive',
+  comments_unread: 'inconclusive',
   error_rate: 'inconclusive',
   critical_error: 'inconclusive',
   rule_undecided: 'inconclusive',
@@ -57,6 +58,12 @@ export function cutShort({ plan, records }: GateInput, { rows }: Assessment): Ev
   const left = unfinished > 0 ? counted(unfinished, 'sample') : counted(absent, 'case');
   const message = `The run ${halt?.reason === 'fail_fast' ? 'stopped early' : 'was cut short'}, with ${left} unfinished.`;
   return { reason: halt?.reason ?? 'unfinished', message: halt ? `${message} ${halt.message}` : message };
+}
+
+export function unreadComments({ records }: GateInput): Reason[] {
+  if (recordsOf(records, 'comments').at(-1)?.read ?? true) return [];
+  const message = "The forge's comments have not been read, and one could be a rejection. Run the CI job again.";
+  return [{ code: 'comments_unread', message }];
 }
 
 export function ruleNotices(rules: RuleResult[]): Notice<'rule_fired' | 'rule_undecided'>[] {

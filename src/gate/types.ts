@@ -28,6 +28,7 @@ export type ReasonCode =
   | 'rejected'
   | 'cancelled'
   | 'cut_short'
+  | 'comments_unread'
   | 'error_rate'
   | 'critical_error'
   | 'rule_undecided'

@@ -137,6 +137,11 @@ export interface Cancellation extends Entry<'cancellation'> {
   by: Person | null;
 }
 
+/** Whether a CI job has taken all answers from its forge's comments. The run's last one holds; without any, it has. */
+export interface Comments extends Entry<'comments'> {
+  read: boolean;
+}
+
 /** Someone asked to see a held-out case. No decision reads it. */
 export interface Look extends Entry<'look'>, AboutCase {
   by: Person;
@@ -155,6 +160,7 @@ export type EvidenceRecord =
   | WorkRequest
   | WorkEnd
   | Cancellation
+  | Comments
   | Look;
 
 export type RecordKind = EvidenceRecord['kind'];

@@ -10,6 +10,7 @@ const OF_THE_RUN: RecordKind[] = [
   'work_requested',
   'work_ended',
   'cancellation',
+  'comments',
   'review',
   'label',
   'waiver',

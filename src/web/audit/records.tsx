@@ -66,6 +66,8 @@ function deed(record: Hashed, it: ReactNode): ReactNode {
       return `${record.retry_errors ? 'retried the errors' : record.number > 1 ? 'resumed the work' : 'began the work'}${record.changed_pins ? ', with changed files' : ''}`;
     case 'work_ended':
       return record.halt ? `stopped early: ${record.halt.message}` : 'finished the work';
+    case 'comments':
+      return record.read ? "read the forge's comments" : "had yet to read the forge's comments";
     case 'cancellation':
       return 'cancelled the run';
   }
