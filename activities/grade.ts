@@ -4,6 +4,7 @@ import { counterpartOf, needsHelp } from '../src/graders/needs';
 import type { Verdict } from '../src/graders/types';
 import { pagesOf, readCases } from '../src/store/cases';
 import { findGrade, type GradeHead, type GradeRow, gradeRow, readGradeHeads, saveGrades } from '../src/store/grades';
+import { getRun } from '../src/store/runs';
 import {
   decodeSample,
   findSample,
@@ -91,12 +92,20 @@ const judgeSpend = (verdicts: Verdict[]) =>
     .flatMap((verdict) => verdict.judge_calls ?? [])
     .reduce((sum, call) => sum + (call.response.cost_usd ?? 0), 0);
 
+/** The grade whose verdicts stand, but for errors: the sample's last, or that in a run of the same content. */
+async function gradeToKeep({ db, run }: Shift, { planned, head, last }: Due) {
+  if (last) return findGrade(db, run, head);
+  const [from, position] = [run.plan.regrades[0], planned.reuses?.[head.role]];
+  if (!run.plan.keeps_verdicts || from === undefined || position === undefined) return undefined;
+  const source = await getRun(db, from);
+  const sample = await findSample(db, source, position, head.role, head.repeat);
+  return sample && findGrade(db, source, { ...head, position, round: sample.round });
+}
+
 async function gradeOne(shift: Shift, due: Due): Promise<GradeRow | undefined> {
-  const { db, run, request } = shift;
+  const { run, request } = shift;
   const { planned, head, sample, last } = due;
-  const kept = last
-    ? ((await findGrade(db, run, head))?.verdicts.filter(({ verdict }) => verdict !== 'error') ?? [])
-    : [];
+  const kept = (await gradeToKeep(shift, due))?.verdicts.filter(({ verdict }) => verdict !== 'error') ?? [];
   const graders = planned.graders.filter((name) => !kept.some(({ grader }) => grader === name));
   if (graders.some((name) => run.plan.graders[name]?.judge) && !shift.maySpend()) return undefined;
 

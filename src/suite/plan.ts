@@ -41,6 +41,8 @@ export interface Plan {
   graders: Record<string, GraderInfo>;
   /** The run that this one grades again, the run that that one graded again, and so on. */
   regrades: string[];
+  /** Set when that run has the same content, and its verdicts stand as well as its samples. */
+  keeps_verdicts?: true;
   warnings: string[];
   /** Absent when the suite has no changelog. */
   changelog?: ChangelogStatus;
