@@ -76,12 +76,13 @@ export interface CopyResult {
   already_there: string[];
 }
 
-/** Copies a suite's runs with its records, all or nothing. Doing it again adds only what is new. */
-export function copySuite(from: Store, to: Store, suite: string): Promise<CopyResult> {
+/** Copies a suite's runs with its records, all or nothing; with `only`, just those runs. Doing it again adds only what is new. */
+export function copySuite(from: Store, to: Store, suite: string, only?: Set<string>): Promise<CopyResult> {
   // The source's lock keeps it as it is while it is read.
   return from.exclusive((source) =>
     to.exclusive(async (tx) => {
-      const runs = (await listRuns(source, { suite, limit: Number.MAX_SAFE_INTEGER })).reverse();
+      const all = await listRuns(source, { suite, limit: Number.MAX_SAFE_INTEGER });
+      const runs = all.filter(({ id }) => only?.has(id) ?? true).reverse();
       const sides = await readBothSides(source, tx, suite);
       const known = await numbersByRecords(tx, from.id, runs, sides);
       const lacking: StoredRun[] = [];
