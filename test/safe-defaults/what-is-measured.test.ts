@@ -40,7 +40,7 @@ test('a process that runs a suite again runs every helper as it is now, or refus
     'old.ts': `import esm from './esm.mjs'; import common from './common.cjs'; import data from './data.json';
       export default () => [esm, common, data.word].join(' ');`,
     'new.mjs': `import esm from './esm.mjs'; import prompt from './read.cjs';
-      export default (_, { fixtures }) => [esm, prompt(), fixtures['a.txt']].join(' ');`,
+      export default (_, { fixtures }) => [esm, prompt(), fixtures['a.txt'].prepared].join(' ');`,
     'read.cjs': `const prompt = require('node:fs').readFileSync(__dirname + '/prompt.txt', 'utf8');
       module.exports = () => prompt + ' ' + require('./lazy' + '.cjs');`,
     'grade.cjs': "const word = require('./grading.js'); module.exports = () => ({ pass: true, reason: word });",
