@@ -71,17 +71,64 @@ runs:
       run: |
         [ -z "$BASE" ] || git cat-file -e "$BASE" || git fetch --quiet --no-tags --depth=1 origin "$BASE" || true
 
-    # This commit's own state if the job ran before, and otherwise the default branch's, which holds the release.
-    - name: Restore the state folder
+    # A restore that fails looks like one that finds nothing, so each is preceded by a look.
+    - name: Look for the default branch's state
+      id: base-saved
+      if: env.DOCKET_DATABASE_URL == '' && github.ref_name != github.event.repository.default_branch
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/docket-state/${{ inputs.name }}
+        key: ${{ inputs.name }}:${{ github.event.repository.default_branch }}:later:${{ github.run_id }}:${{ github.run_attempt }}
+        restore-keys: |
+          ${{ inputs.name }}:${{ github.event.repository.default_branch }}:later:
+          ${{ inputs.name }}:${{ github.event.repository.default_branch }}:
+        lookup-only: true
+
+    - name: Restore the default branch's state
+      id: base
+      if: env.DOCKET_DATABASE_URL == '' && github.ref_name != github.event.repository.default_branch
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/docket-state/${{ inputs.name }}
+        key: ${{ inputs.name }}:${{ github.event.repository.default_branch }}:later:${{ github.run_id }}:${{ github.run_attempt }}
+        restore-keys: |
+          ${{ inputs.name }}:${{ github.event.repository.default_branch }}:later:
+          ${{ inputs.name }}:${{ github.event.repository.default_branch }}:
+        fail-on-cache-miss: ${{ steps.base-saved.outputs.cache-matched-key != '' }}
+
+    # A cache comes back only at the path that it was saved from.
+    - name: Set the default branch's state aside
+      if: steps.base.outputs.cache-matched-key != ''
+      shell: bash
+      env:
+        DOCKET_HOME: ${{ runner.temp }}/docket-state/${{ inputs.name }}
+      run: |
+        rm -rf "$DOCKET_HOME.base"
+        mv "$DOCKET_HOME" "$DOCKET_HOME.base"
+
+    - name: Look for this branch's state
+      id: state-saved
+      if: env.DOCKET_DATABASE_URL == ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/docket-state/${{ inputs.name }}
+        key: ${{ inputs.name }}:${{ github.ref_name }}:later:${{ github.run_id }}:${{ github.run_attempt }}
+        restore-keys: |
+          ${{ inputs.name }}:${{ github.ref_name }}:later:
+          ${{ inputs.name }}:${{ github.ref_name }}:
+        lookup-only: true
+
+    - name: Restore this branch's state
       id: state
       if: env.DOCKET_DATABASE_URL == ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/docket-state/${{ inputs.name }}
-        key: ${{ inputs.name }}:${{ github.ref_name }}:${{ github.sha }}:${{ github.run_id }}:${{ github.run_attempt }}
+        key: ${{ inputs.name }}:${{ github.ref_name }}:later:${{ github.run_id }}:${{ github.run_attempt }}
         restore-keys: |
-          ${{ inputs.name }}:${{ github.ref_name }}:${{ github.sha }}:
-          ${{ inputs.name }}:${{ github.event.repository.default_branch }}:
+          ${{ inputs.name }}:${{ github.ref_name }}:later:
+          ${{ inputs.name }}:${{ github.ref_name }}:
+        fail-on-cache-miss: ${{ steps.state-saved.outputs.cache-matched-key != '' }}
 
     - name: Run the suite
       id: gate
@@ -103,7 +150,7 @@ runs:
         STATUS: ${{ inputs.status }}
         COMMENT: ${{ inputs.comment }}
       run: |
-        flags=("--tier=$TIER" "--out=$OUT")
+        flags=("--tier=$TIER" "--out=$OUT" "--base-state=$DOCKET_HOME.base")
         [ -z "$SCHEDULE" ] || flags+=("--schedule=$SCHEDULE")
         [ -z "$QUEUE" ] || flags+=("--queue=$QUEUE")
         [ "$BASELINE" != false ] || flags+=(--no-baseline)
@@ -129,12 +176,13 @@ runs:
         "$DOCKET" stop
         rm -rf "$DOCKET_HOME/temporal"
 
+    # State that began empty takes the place of none: its key can be written only once, and is restored last.
     - name: Save the state folder
-      if: always() && env.DOCKET_DATABASE_URL == ''
+      if: always() && env.DOCKET_DATABASE_URL == '' && steps.gate.outcome != 'skipped'
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/docket-state/${{ inputs.name }}
-        key: ${{ steps.state.outputs.cache-primary-key }}
+        key: ${{ steps.state.outputs.cache-matched-key && steps.state.outputs.cache-primary-key || format('{0}:{1}:first', inputs.name, github.ref_name) }}
 
     - name: Keep the report
       if: always() && steps.gate.outputs.run != ''

@@ -49,6 +49,7 @@ export function openApi({ forge, api }: CiOrigin, more: Record<string, string> =
     async *list<Item>(path: string, query = ''): AsyncIterable<Item> {
       for (let page = 1, more = true; more; page++) {
         const { value, hasNext } = await request('GET', `${path}?per_page=${PER_PAGE}&page=${page}${query}`);
+        if (!Array.isArray(value)) throw new DeliveryError(`${title} answered GET ${path} with no list.`);
         yield* value;
         more = hasNext;
       }

@@ -5,6 +5,7 @@ interface IssueComment {
   id: number;
   body?: string;
   created_at: string;
+  updated_at: string;
   /** `null` for an account that is gone. */
   user: { id: number; login: string; type: string } | null;
 }
@@ -26,8 +27,9 @@ export function openGitHub(origin: CiOrigin): Forge {
     headCommit: async () =>
       (await api.call<{ head: { sha: string } }>('GET', `${repo}/pulls/${origin.pull_request}`)).head.sha,
     async *comments() {
-      for await (const { id, body = '', created_at: at, user } of api.list<IssueComment>(comments)) {
-        if (user) yield { id, body, at, author: { id: user.id, name: user.login, bot: user.type === 'Bot' } };
+      for await (const { id, body = '', created_at: at, updated_at, user } of api.list<IssueComment>(comments)) {
+        if (user)
+          yield { id, body, at, updated_at, author: { id: user.id, name: user.login, bot: user.type === 'Bot' } };
       }
     },
     async authorship() {
@@ -39,6 +41,13 @@ export function openGitHub(origin: CiOrigin): Forge {
       await (id === undefined
         ? api.call('POST', comments, { body })
         : api.call('PATCH', `${repo}/issues/comments/${id}`, { body }));
+    },
+    async authors() {
+      type PullRequest = Pick<IssueComment, 'user'>;
+      const requests = origin.pull_request
+        ? [await api.call<PullRequest>('GET', `${repo}/pulls/${origin.pull_request}`)]
+        : await api.getUnless<PullRequest[]>(404, `${repo}/commits/${origin.commit}/pulls?per_page=100`);
+      return (requests ?? []).flatMap(({ user }) => user?.id ?? []);
     },
     async mayPush({ name }) {
       const path = `${repo}/collaborators/${encodeURIComponent(name)}/permission`;

@@ -9,6 +9,7 @@ interface Note {
   body: string;
   system: boolean;
   created_at: string;
+  updated_at: string;
   author: { id: number; username: string };
 }
 
@@ -41,8 +42,8 @@ export function openGitLab(origin: CiOrigin): Forge {
     },
     headCommit: async () => (await api.call<{ sha: string }>('GET', request)).sha,
     async *comments() {
-      for await (const { id, body, system, created_at: at, author } of notes()) {
-        if (!system) yield { id, body, at, author: { id: author.id, name: author.username, bot: false } };
+      for await (const { id, body, system, created_at: at, updated_at, author } of notes()) {
+        if (!system) yield { id, body, at, updated_at, author: { id: author.id, name: author.username, bot: false } };
       }
     },
     async authorship() {
@@ -53,6 +54,14 @@ export function openGitLab(origin: CiOrigin): Forge {
       await (id === undefined
         ? api.call('POST', `${request}/notes`, { body })
         : api.call('PUT', `${request}/notes/${id}`, { body }));
+    },
+    async authors() {
+      type MergeRequest = { author: Note['author'] | null };
+      const ofCommit = `${project}/repository/commits/${origin.commit}/merge_requests?per_page=100`;
+      const requests = origin.pull_request
+        ? [await api.call<MergeRequest>('GET', request)]
+        : await api.getUnless<MergeRequest[]>(404, ofCommit);
+      return (requests ?? []).flatMap(({ author }) => author?.id ?? []);
     },
     async mayPush({ id }) {
       const member = await api.getUnless<{ access_level: number }>(404, `${project}/members/all/${id}`);

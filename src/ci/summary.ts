@@ -24,7 +24,7 @@ export function howToFinish({ run, ci }: Plan): string[] {
     ];
   }
   return [
-    `Someone who may push answers with a comment on ${ci.pull_request ? 'the pull request' : `commit ${ci.commit}`} that begins with one of these lines, and then runs this job again. No system is called again.`,
+    `Someone who may push answers with a comment on ${ci.pull_request ? 'the pull request' : `commit ${ci.commit}`} that begins with one of these lines, and then runs this job again. No system is called again. The pull request's author may only reject or fail.`,
     `    /docket accept ${run} CASE...\n    /docket reject ${run} CASE...\n    /docket pass ${run} GRADER CASE...\n    /docket fail ${run} GRADER CASE...`,
   ];
 }

@@ -38,6 +38,7 @@ export interface Comment {
   body: string;
   /** When it was first written. */
   at: string;
+  updated_at: string;
   author: { id: number; name: string; bot: boolean };
 }
 
@@ -51,5 +52,7 @@ export interface Forge {
   authorship(): Promise<(comment: Comment) => boolean>;
   /** A new one, or in place of the one with this id. */
   writeComment(body: string, id?: number): Promise<void>;
+  /** The ids of who opened the pull request, or without one those that the commit belongs to. */
+  authors(): Promise<number[]>;
   mayPush(author: Comment['author']): Promise<boolean>;
 }

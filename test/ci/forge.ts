@@ -10,6 +10,8 @@ const MERGE = 'b'.repeat(40);
 const BOT = { id: 1, login: 'github-actions[bot]', username: 'project_bot', type: 'Bot' };
 const person = (id, name) => ({ id, login: name, username: name, type: 'User' });
 export const MAINTAINER = person(2, 'maintainer');
+/** Opened the pull request, and may push. */
+export const AUTHOR = person(4, 'author');
 export const STRANGER = person(3, 'stranger');
 
 const invalid = (message) => [422, { message: `Validation Failed: ${message}` }];
@@ -23,13 +25,22 @@ export async function startForge() {
 
   function say(user, body, at = new Date()) {
     const created_at = at.toISOString().replace(/\.\d+/, '');
-    forge.comments.push({ id: 1000 + forge.comments.length, body, user, author: user, system: false, created_at });
+    forge.comments.push({
+      id: 1000 + forge.comments.length,
+      body,
+      user,
+      author: user,
+      system: false,
+      created_at,
+      updated_at: created_at,
+    });
     return forge.comments.at(-1);
   }
-  function page({ url }, usual) {
+  const commentsOn = (commit) => forge.comments.filter((comment) => comment.commit === commit || !comment.commit);
+  function page({ url }, usual, comments = forge.comments) {
     const size = Math.min(Number(url.searchParams.get('per_page') ?? usual), 100);
     const number = Number(url.searchParams.get('page') ?? 1);
-    const all = usual === 20 && url.searchParams.get('sort') !== 'asc' ? forge.comments.toReversed() : forge.comments;
+    const all = usual === 20 && url.searchParams.get('sort') !== 'asc' ? comments.toReversed() : comments;
     url.searchParams.set('page', String(number + 1));
     const link = number * size < all.length ? { link: `<${url}>; rel="next"` } : {};
     return [200, all.slice((number - 1) * size, number * size), link];
@@ -66,26 +77,28 @@ export async function startForge() {
   const routes = {
     'GET /user': () => [403, { message: 'Resource not accessible by integration' }],
     'POST /repos/acme/shop/statuses/(\\w+)': githubStatus,
-    'GET /repos/acme/shop/pulls/7': () => [200, { head: { sha: forge.head } }],
+    'GET /repos/acme/shop/pulls/7': () => [200, { head: { sha: forge.head }, user: AUTHOR }],
+    'GET /repos/acme/shop/commits/\\w+/pulls': () => [200, [{ user: AUTHOR }]],
     'GET /repos/acme/shop/issues/7/comments': (request) => page(request, 30),
     'POST /repos/acme/shop/issues/7/comments': write,
     'PATCH /repos/acme/shop/issues/comments/(\\d+)': write,
     'GET /repos/acme/shop/collaborators/(.+)/permission': (_, name) => [
       200,
-      { permission: name === MAINTAINER.login ? 'write' : 'read' },
+      { permission: [MAINTAINER.login, AUTHOR.login].includes(name) ? 'write' : 'read' },
     ],
-    'GET /repos/acme/shop/commits/\\w+/comments': (request) => page(request, 30),
+    'GET /repos/acme/shop/commits/(\\w+)/comments': (request, commit) => page(request, 30, commentsOn(commit)),
     'GET /api/v4/projects/42/repository/commits/\\w+/discussions': () => [
       200,
       forge.comments.map((note) => ({ notes: [note] })),
     ],
     'GET /api/v4/user': () => [200, BOT],
     'POST /api/v4/projects/42/statuses/(\\w+)': gitlabStatus,
-    'GET /api/v4/projects/42/merge_requests/7': () => [200, { sha: forge.head }],
+    'GET /api/v4/projects/42/merge_requests/7': () => [200, { sha: forge.head, author: AUTHOR }],
+    'GET /api/v4/projects/42/repository/commits/\\w+/merge_requests': () => [200, [{ author: AUTHOR }]],
     'GET /api/v4/projects/42/merge_requests/7/notes': (request) => page(request, 20),
     'POST /api/v4/projects/42/merge_requests/7/notes': write,
     'PUT /api/v4/projects/42/merge_requests/7/notes/(\\d+)': write,
-    [`GET /api/v4/projects/42/members/all/${MAINTAINER.id}`]: () => [200, { access_level: 40 }],
+    [`GET /api/v4/projects/42/members/all/(${MAINTAINER.id}|${AUTHOR.id})`]: () => [200, { access_level: 40 }],
   };
 
   async function answer(request) {
@@ -150,7 +163,7 @@ export function gitlabEnv(forge) {
     CI_API_V4_URL: `${forge.url}/api/v4`,
     CI_PROJECT_ID: '42',
     CI_PIPELINE_ID: '5',
-    CI_COMMIT_SHA: HEAD,
+    CI_COMMIT_SHA: forge.head,
     CI_JOB_URL: `${forge.url}/jobs/1`,
     CI_MERGE_REQUEST_IID: '7',
     CI_MERGE_REQUEST_PROJECT_ID: '42',

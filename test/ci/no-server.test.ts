@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Workspace } from '../../src/client/workspace';
 import { deliver } from '../../src/notify/deliver';
 import { echoCases, project, providerSuite } from '../support/docket';
 import { startProvider } from '../support/provider';
 import { githubEnv, gitlabEnv, HEAD, MAINTAINER, STRANGER, startForge, TOKEN } from './forge';
-import { bash, checkout, readYaml, runAction } from './runner';
+import { readYaml, runAction, runGitLabJob } from './runner';
 
 const MAIN = 'c'.repeat(40);
 const ODD_ID = 'a,b: 100%';
@@ -117,7 +117,7 @@ test("a forge that refuses changes no decision, and an older commit does not tak
 
   // A comment that cannot be read could be a rejection.
   forge.outage = () => 502;
-  expect(await docket('ci')).toMatchObject({ status: 5, stderr: expect.stringContaining('comments cannot be read') });
+  expect(await docket('ci')).toMatchObject({ status: 4, stderr: expect.stringContaining('comments cannot be read') });
 });
 
 test("a checkout of another commit sets no commit's status", async () => {
@@ -131,16 +131,9 @@ test("a checkout of another commit sets no commit's status", async () => {
 });
 
 test("GitLab's template reports a merge request, and a retry takes a rejection from its notes", async () => {
-  const { variables, script, after_script, cache, artifacts } = readYaml('infra/ci/gitlab.yml').docket;
-  const env = { ...variables, ...gitlabEnv(forge) };
-  async function job(earlier) {
-    const dir = checkout(files());
-    for (const path of earlier ? cache.paths : [])
-      cpSync(join(earlier.dir, path), join(dir, path), { recursive: true });
-    const ended = await bash(script.join('\n'), dir, env);
-    expect((await bash(after_script.join('\n'), dir, env)).status).toBe(0);
-    return { ...ended, dir, read: (file) => readFileSync(join(dir, file), 'utf8') };
-  }
+  const { artifacts } = readYaml('infra/ci/gitlab.yml').docket;
+  const state = {};
+  const job = (caches = state) => runGitLabJob({ files: files(), env: gitlabEnv(forge), caches });
 
   regress();
   for (let count = 0; count < 120; count++) forge.say(STRANGER, `Note ${count}`);
@@ -153,7 +146,7 @@ test("GitLab's template reports a merge request, and a retry takes a rejection f
   ]);
 
   forge.say(MAINTAINER, `${/\/docket reject \S+/.exec(waiting.log)[0]} \`${ODD_ID}\``);
-  expect((await job(waiting)).status).toBe(1);
+  expect((await job()).status).toBe(1);
   expect(forge.statuses).toMatchObject(
     ['pending', 'failed'].map((state) => ({ state, name: 'docket/echo', pipeline_id: 5 })),
   );
@@ -161,7 +154,7 @@ test("GitLab's template reports a merge request, and a retry takes a rejection f
 
   // With its cache gone, the job asks again, and this time all is well. The rejection stands.
   provider.script = ({ text }) => text;
-  expect((await job()).status).toBe(1);
+  expect((await job({})).status).toBe(1);
   expect(forge.statuses.map(({ state }) => state)).not.toContain('success');
 });
 
@@ -178,7 +171,7 @@ test.each([
     status: 0,
     stderr: expect.stringContaining('released baseline'),
   });
-  expect(forge.requests.filter(({ line }) => /issues|merge_requests/.test(line))).toEqual([]);
+  expect(forge.requests.filter(({ line }) => /issues|merge_requests\//.test(line))).toEqual([]);
 });
 
 test('a status that a waiver turned green holds until the waiver lapses, and is then pending', async () => {

@@ -43,7 +43,8 @@ export function addAutomationCommands(program: Command): void {
     .option('--no-baseline', 'run the candidate alone, as for a first release')
     .option('--schedule <name>', 'run the whole set against the release, and mark the run as scheduled')
     .option('--release', 'if it passes, make its candidate the released baseline')
-    .option('--out <dir>', 'where to write junit.xml, summary.md and code-quality.json', 'docket-report')
+    .option('--base-state <dir>', "the default branch's state folder, whose release and last runs the job takes over")
+    .option('--out <dir>', 'where to write junit.xml, summary.md, code-quality.json and run.txt', 'docket-report')
     .option('--no-status', 'set no commit status')
     .option('--no-comment', 'write no comment, and read none')
     .option(

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Annotation, inCheckout, workflowCommand } from '../../ci/annotations';
 import { howToFinish } from '../../ci/summary';
-import { type CiOptions, runInCi, tellForge } from '../../client/automation/ci';
+import { type CiOptions, releaseInCi, runInCi, tellForge } from '../../client/automation/ci';
 import { makeOutputFolder, writeCiOutputs } from '../../client/automation/ci-outputs';
 import type { Told } from '../../client/automation/notify';
-import { release } from '../../client/people/release';
 import { InputError } from '../../common/errors';
 import { headline } from '../../notify/words';
 import type { Call, Handler } from '../action';
@@ -42,10 +41,7 @@ async function gate({ workspace, args: [suite], flags }: CiCall, annotations: An
     async ({ id, placed }) => {
       const told = await tellForge(workspace, id);
       const { plan, head, decision, annotations: ofCases } = await writeCiOutputs(workspace, id, placed, flags.out);
-      if (flags.release && decision === 'pass') {
-        await release(workspace, id);
-        tell(`Run ${id} is now the released baseline.`);
-      }
+      if (flags.release && decision === 'pass') tell(await releaseInCi(workspace, id));
       await printReport(workspace, id, flags);
 
       const finish = decision === 'awaiting_review' ? howToFinish(plan) : [];

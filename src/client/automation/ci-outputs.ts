@@ -23,6 +23,7 @@ export async function writeCiOutputs(workspace: Workspace, id: string, placed: P
   const model = await openReport(workspace, id);
   const summary = await summaryOf(plan, model);
   const annotations: Annotation[] = await caseAnnotations(model, placed, workspace.cwd);
+  await writeFile(file('run.txt'), `${id}\n`);
   await writeFile(file('summary.md'), summary);
   await writeFile(file('code-quality.json'), JSON.stringify(codeQuality(annotations, checkName(plan))));
   await saveReport(workspace, id, 'junit', file('junit.xml'));

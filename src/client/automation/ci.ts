@@ -4,21 +4,22 @@ import { tokenVariable } from '../../ci/api';
 import { readJob } from '../../ci/job';
 import type { CiOrigin, Job } from '../../ci/types';
 import { InputError } from '../../common/errors';
-import { fingerprint } from '../../common/hash';
 import { readSecret } from '../../common/secrets';
 import { shortHash } from '../../common/words';
 import { findRun, type StoredRun } from '../../store/runs';
-import type { Db } from '../../store/store';
-import { readWorkState } from '../../store/work';
 import { loadSuite } from '../../suite/load';
-import type { Plan } from '../../suite/plan';
 import type { LoadedSuite } from '../../suite/types';
+import { release } from '../people/release';
 import { AUTO_TIER } from '../running/auto-tier';
 import { goOn } from '../running/resume';
 import { planSuite, type RunOptions, start } from '../running/run';
 import { checkQueue, follow } from '../running/work';
 import type { Workspace } from '../workspace';
-import { takeCommentAnswers } from './ci-answers';
+import { markComments, recordAnswer, recordAnswers } from './ci-answers';
+import { takeBaseState } from './ci-base-state';
+import { readPostedAnswers } from './ci-comments';
+import { laterRelease, runsWithSamePins } from './ci-history';
+import { planJobRun } from './ci-plan';
 import { notify, type Told } from './notify';
 
 const PAUSES_MS = [500, 2000];
@@ -30,6 +31,8 @@ export interface CiOptions extends Omit<RunOptions, 'id'> {
   comment?: boolean;
   /** The run is to be released if it passes. */
   release?: boolean;
+  /** The default branch's state folder, which holds the release. */
+  baseState?: string;
 }
 
 /** Why this job's run cannot speak for its commit. */
@@ -49,17 +52,6 @@ function originOf(workspace: Workspace, job: Job, suite: LoadedSuite, options: C
   if (why) workspace.say(`No status or comment is posted, since ${why}.`);
   const answers = workspace.team ? 'team' : comment && !why ? 'comments' : null;
   return { ...job, auto_tier: tier === AUTO_TIER, answers, publish: why ? [] : wanted };
-}
-
-/** The same for the same question, so that a job that is run again goes on with its run. A cancelled one is passed over. */
-async function runIdFor(db: Db, { suite, pins, dataset, systems, ci }: Plan): Promise<string> {
-  const baseline = systems.baseline?.reuses ?? systems.baseline?.name ?? null;
-  const question = fingerprint([suite.name, pins.digest, dataset.tier, baseline, { ...ci, job_url: null }]);
-  const first = `ci-${ci?.commit.slice(0, 7)}-${question.slice(0, 10)}`;
-  for (let id = first, count = 2; ; id = `${first}-${count++}`) {
-    const known = await findRun(db, id);
-    if (!known || !(await readWorkState(db, known)).cancelled) return id;
-  }
 }
 
 /** Brings the commit's status and the comment up to date: itself, or by waiting for a team's workers to try. */
@@ -82,26 +74,47 @@ export async function runInCi(workspace: Workspace, options: CiOptions): Promise
     throw new InputError('Only a run of the whole set can be released: leave out --tier or --release.');
   }
   const suite = await loadSuite(options.suite, { revision: options.revision, cwd: workspace.cwd });
+  if (options.baseState !== undefined) await takeBaseState(workspace, options.baseState, suite.config.name);
   const { db } = await workspace.store();
   const ci = job && originOf(workspace, job, suite, options);
-  const { plan, cases } = await planSuite(workspace, suite, { ...options, ci });
-  // A schedule asks anew each time, also of a commit that has not changed.
-  const id = ci && options.schedule === undefined ? await runIdFor(db, plan) : plan.run;
+  const { plan: asked, cases } = await planSuite(workspace, suite, { ...options, ci });
+  const earlier = ci ? await runsWithSamePins(db, asked) : [];
 
-  // A status from before must not stay green while the answer is open. A team's workers see to that themselves.
-  const onWorking = async (run: StoredRun) =>
-    workspace.team || notify(workspace, run.id, { only: ({ name }) => name === 'status' });
+  const isGate = ci && options.schedule === undefined;
+  const posted = isGate && ci.answers === 'comments' ? await readPostedAnswers(workspace, asked, earlier) : [];
+  const { objectedTo, left } = await recordAnswers(workspace, posted ?? []);
+  // A schedule asks anew each time, also of a commit that has not changed.
+  const plan = isGate ? await planJobRun(workspace, { suite, plan: asked, cases, earlier }, options) : asked;
+  // Only a sealed block reaches later runs.
+  for (const other of objectedTo) if (other.id !== plan.run) await follow(workspace, other, { signal: options.signal });
+
+  // Before any decision, so that no pass is sealed or told while a rejection may be missing.
+  const mark = (run: StoredRun) => markComments(workspace, run, { read: posted !== undefined && left.length === 0 });
+  async function onWorking(run: StoredRun) {
+    await mark(run);
+    // A status from before must not stay green while the answer is open. A team's workers see to that themselves.
+    if (!workspace.team) await notify(workspace, run.id, { only: ({ name }) => name === 'status' });
+  }
   const work = { ...options, onWorking };
-  const started = (await findRun(db, id))
-    ? undefined
-    : await start(workspace, suite, { ...plan, run: id }, cases, work);
-  const run = started ?? (await workspace.run(id)).run;
-  const takeAnswers = async () =>
-    ci?.answers === 'comments' && takeCommentAnswers(workspace, run, ci, Boolean(started));
-  // A run takes no answer until it is sampled, and a rejection from before must still count.
-  const answersWait = started || (await readWorkState(db, run)).open;
-  if (!answersWait) await takeAnswers();
-  if (!started) await goOn(workspace, run, { ...work, retryErrors: true }, suite);
-  if (answersWait && (await takeAnswers())) await follow(workspace, run, work);
-  return { id, placed: suite.placed };
+  const started = (await findRun(db, plan.run)) ? undefined : await start(workspace, suite, plan, cases, work);
+  const run = started ?? (await workspace.run(plan.run)).run;
+  if (!started) {
+    await mark(run);
+    await goOn(workspace, run, { ...work, retryErrors: true }, suite);
+  }
+  if (left.length > 0) {
+    for (const answer of left) await recordAnswer(workspace, run, answer);
+    await markComments(workspace, run, { read: true });
+    await follow(workspace, run, work);
+  }
+  return { id: run.id, placed: suite.placed };
+}
+
+/** Releases a run that has passed, unless it is an old job's that is run again. Gives what there is to say. */
+export async function releaseInCi(workspace: Workspace, id: string): Promise<string> {
+  const { store, run } = await workspace.run(id);
+  const later = await laterRelease(store.db, run);
+  if (later) return `Run ${id} is not released, since a later job has released ${later.id}.`;
+  await release(workspace, id);
+  return `Run ${id} is now the released baseline.`;
 }
