@@ -16,7 +16,8 @@ docket:
     DOCKET_BASE_STATE: none
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-      variables: { DOCKET_HOME: .docket-request, DOCKET_STATE: request-$CI_MERGE_REQUEST_IID, DOCKET_BASE_STATE: default }
+      variables:
+        { DOCKET_HOME: .docket-request, DOCKET_STATE: request-$CI_MERGE_REQUEST_IID, DOCKET_BASE_STATE: default }
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $CI_PIPELINE_SOURCE == "schedule"
       variables: { DOCKET_TIER: full, DOCKET_PURPOSE: --schedule=gitlab }
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH

@@ -22,16 +22,18 @@ async function freeId(db: Db, first: string): Promise<string> {
   }
 }
 
+const commitsOf = (ci: Plan['ci']) => `${ci?.commit} ${ci?.job_commit}`;
+
 /** Equal for two plans with the same pinned files only if they ask the same of the same code. */
 function askedBy({ pins, dataset, systems, ci }: Plan): string {
   const roles = [systems.baseline, systems.candidate].map((system) => system?.reuses ?? system?.content);
   const isKnown = pins.revision !== null && !roles.includes(null);
-  return fingerprint([dataset.tier, roles, isKnown || ci?.job_commit]);
+  return fingerprint([dataset.tier, roles, isKnown || commitsOf(ci)]);
 }
 
 /** Asking again after a pass lets nothing through, and a service outside the repository may have changed since. */
 function mayKeepPass({ ci, systems }: Plan, { plan: earlier }: StoredRun): boolean {
-  if (ci?.job_commit === earlier.ci?.job_commit) return true;
+  if (commitsOf(ci) === commitsOf(earlier.ci)) return true;
   return (
     Boolean(ci?.pull_request) &&
     ci?.pull_request === earlier.ci?.pull_request &&
