@@ -1,4 +1,5 @@
 import { VERSION } from '../common/installation';
+import { candidateKey } from '../gate/earlier-blocks';
 import { insertDecision, lastDecision } from '../store/decisions';
 import { encode } from '../store/encoding';
 import { savePage } from '../store/pages';
@@ -16,7 +17,13 @@ async function recordBlock(tx: Db, run: StoredRun, { at, blocking_cases: cases }
   const recorded = new Set(blocks.flatMap((block) => block.cases));
   if (blocks.length > 0 && cases.every((id) => recorded.has(id))) return;
   await insertRecords(tx, run.number, [
-    { kind: 'block', ...entryFor(run, new Date(at)), pins: run.plan.pins.digest, cases },
+    {
+      kind: 'block',
+      ...entryFor(run, new Date(at)),
+      pins: run.plan.pins.digest,
+      candidate: candidateKey(run.plan),
+      cases,
+    },
   ]);
 }
 

@@ -4,7 +4,16 @@ import { readClock } from './clock';
 import { type DecisionFigures, withoutNotes } from './decision-figures';
 import { figuresOf, workOutFigures } from './figures';
 import { judgeResults } from './judges';
-import { about, assessmentGrounds, cutShort, decisionOf, type Grounds, judgeGrounds, ranked } from './reasons';
+import {
+  about,
+  assessmentGrounds,
+  cutShort,
+  decisionOf,
+  type Grounds,
+  judgeGrounds,
+  ranked,
+  unreadComments,
+} from './reasons';
 import { calibrationBacklog, caseResults, countFailures } from './results';
 import type { CaseResult, Evaluation, GateInput } from './types';
 import { findWarnings } from './warnings';
@@ -36,6 +45,7 @@ export function decide(input: GateInput, earlier?: Evaluation): Decided {
 
   const grounds = ranked([
     ...assessmentGrounds(assessment),
+    ...unreadComments(input),
     ...(cut ? [{ figures: cut.figures }] : []),
     ...judgeGrounds(judges, 'failed'),
     ...(require_calibration ? uncalibrated : []),

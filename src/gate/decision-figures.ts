@@ -47,7 +47,7 @@ export type ReasonFigures =
   | { code: 'review_overdue'; cases: number; deadline: string | null }
   | { code: 'review_overdue'; changes: number; deadline: string | null }
   | { code: 'critical_error' | 'nothing_passed' | 'verdict_pending' | 'needs_reading'; cases: number }
-  | { code: 'worse' | 'nothing_graded' | 'passed' };
+  | { code: 'worse' | 'comments_unread' | 'nothing_graded' | 'passed' };
 
 export interface DecisionFigures
   extends Pick<Evaluation, 'decision' | 'paired' | 'metrics' | 'samples' | 'cost_usd' | 'blocking_cases'> {

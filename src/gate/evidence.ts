@@ -3,6 +3,7 @@ import { fieldText } from '../common/where';
 import { EMPTY_REPLY, LEAKS } from '../graders/needs';
 import { recordsOf } from '../review/records';
 import type { Plan } from '../suite/plan';
+import { markEarlierBlocks } from './earlier-blocks';
 import { applyExcuses, type Excuses } from './excuses';
 import type { CaseTally } from './input-types';
 import { marksReader } from './marks';
@@ -19,16 +20,9 @@ export interface Evidence extends Excuses {
 const NO_REVIEWS: Row['reviews'] = [];
 
 function joinHistory({ plan, records }: GateInput, rows: Map<string, Row>): void {
-  const mark = (ids: string[], flag: 'fixedByRelease' | 'blockedBefore') => {
-    for (const row of ids.map((id) => rows.get(id))) if (row) row[flag] = true;
-  };
-  for (const record of records) {
-    if (record.run === plan.run) continue;
-    if (record.kind === 'release') mark(record.fixed, 'fixedByRelease');
-    if (record.kind !== 'block') continue;
-    const regraded = record.run !== null && plan.regrades.includes(record.run);
-    if (regraded || record.pins === plan.pins.digest) mark(record.cases, 'blockedBefore');
-  }
+  const fixed = recordsOf(records, 'release').flatMap((release) => (release.run === plan.run ? [] : release.fixed));
+  for (const row of fixed.flatMap((id) => rows.get(id) ?? [])) row.fixedByRelease = true;
+  markEarlierBlocks(plan, records, rows);
 }
 
 function joinReviews({ plan, records }: GateInput, rows: Map<string, Row>): void {

@@ -18,6 +18,7 @@ const DECIDES: Record<ReasonCode, Decision> = {
   rejected: 'blocked',
   cancelled: 'inconclusive',
   cut_short: 'inconclusive',
+  comments_unread: 'inconclusive',
   error_rate: 'inconclusive',
   critical_error: 'inconclusive',
   rule_undecided: 'inconclusive',
@@ -62,6 +63,9 @@ export function cutShort(
   const left = unfinished > 0 ? ({ left: unfinished, of: 'sample' } as const) : ({ left: absent, of: 'case' } as const);
   return { figures: { code: 'cut_short', stop: halt?.reason ?? 'unfinished', ...left }, said: halt?.message };
 }
+
+export const unreadComments = ({ records }: GateInput): Grounds[] =>
+  (recordsOf(records, 'comments').at(-1)?.read ?? true) ? [] : [{ figures: { code: 'comments_unread' } }];
 
 /** The rules of one level that fired, or that no person's verdict can settle. */
 export function ruleGrounds(rules: RuleFigures[], wanted: RuleFigures['level']): Grounds[] {

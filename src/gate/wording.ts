@@ -85,6 +85,8 @@ export function reasonMessage(
       return `The run was cancelled${reason.by === null ? '' : ` by ${reason.by}`}.`;
     case 'cut_short':
       return `The run ${reason.stop === 'fail_fast' ? 'stopped early' : 'was cut short'}, with ${counted(reason.left, reason.of)} unfinished.`;
+    case 'comments_unread':
+      return "The forge's comments have not been read, and one could be a rejection. Run the CI job again.";
     case 'error_rate':
       return `${reason.errored} of the ${reason.role}'s ${counted(reason.samples, 'sample')} errored, which is more than ${percent(reason.limit)}.`;
     case 'critical_error':

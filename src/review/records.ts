@@ -112,6 +112,8 @@ export interface Release extends Entry<'release'> {
 export interface Block extends Entry<'block'> {
   /** `Pins.digest`. */
   pins: string;
+  /** `candidateKey` of its plan. A block of format 1 has none. */
+  candidate?: string;
   cases: string[];
 }
 
@@ -147,6 +149,11 @@ export interface Cancellation extends Entry<'cancellation'> {
   by: Person | null;
 }
 
+/** Whether a CI job has taken all answers from its forge's comments. The run's last one holds; without any, it has. */
+export interface Comments extends Entry<'comments'> {
+  read: boolean;
+}
+
 /** Someone asked to see a held-out case. No decision reads it. */
 export interface Look extends Entry<'look'>, AboutCase {
   by: Person;
@@ -166,6 +173,7 @@ export type EvidenceRecord =
   | WorkRequest
   | WorkEnd
   | Cancellation
+  | Comments
   | Look;
 
 export type RecordKind = EvidenceRecord['kind'];

@@ -16,6 +16,7 @@ import { makePins } from './pins';
 import { noticeProgramSecrets } from './program-secrets';
 import { gitRevision } from './revision';
 import { scopeFindings, scopeWarnings } from './scopes';
+import { describeSystemCode } from './system-code';
 import type { LoadedSuite } from './types';
 import type { Finding } from './validate';
 
@@ -102,6 +103,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
     graders: describeGraders(config, graderNames, named.graderFiles, cases),
     pins: makePins(suite, { cases: setVersion(hashes), files, revision: await revision }),
     system_versions: named.system_versions,
+    system_code: await describeSystemCode(suite, named, options.revision),
     prepare_version: named.prepare_version,
     warnings: [...graderWarnings(config), ...fixtures.warnings, ...scopeWarnings(config, cases)],
     changelog: changelogStatus(entries ?? [], loaded),

@@ -15,6 +15,8 @@ export interface PlannedSystem {
   version: string;
   /** The revision of the code that answered. */
   revision: string | null;
+  /** `SystemCode.content`. A plan of format 1 does not have it. */
+  content?: string | null;
   /** Set when its samples are copied from a stored run, and the system is not called. */
   reuses?: { run: string; role: Role };
 }
@@ -44,6 +46,8 @@ export interface Plan {
   suite_changes?: SuiteChange[];
   /** The run that this one grades again, the run that that one graded again, and so on. */
   regrades: string[];
+  /** Set when that run has the same content, and its verdicts stand as well as its samples. */
+  keeps_verdicts?: true;
   warnings: string[];
   /** The variables whose values stand in the suite, and are taken out when it is stored. */
   secrets?: string[];

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../common/json';
+import { findDecoded } from '../../privacy/encodings';
 import { keyedDigits } from '../../privacy/mask-json';
 import { type NamedPattern, patternsNamedBy } from '../../privacy/patterns';
 import type { PlanFormat } from '../../suite/plan';
@@ -52,9 +53,9 @@ function findLeaks(view: SampleView, patterns: NamedPattern[]): Finding {
     for (const item of new Set([...own, ...(turns[turn]?.must_not_contain ?? [])])) {
       const named = patternsOfItem(item, patterns);
       const literal = new LooseText(item);
-      const place = places.find(
-        ({ text, loose }) => loose.holds(literal) || named.some(({ find }) => find(text).length > 0),
-      );
+      const matches = (text: string) =>
+        view.format === 1 ? named.some(({ find }) => find(text).length > 0) : findDecoded(named, text).length > 0;
+      const place = places.find(({ text, loose }) => loose.holds(literal) || (named.length > 0 && matches(text)));
       if (!place) continue;
       found.add(item);
       leaks.push(

@@ -19,7 +19,7 @@ async function ownFiles({ dir, pins }: LoadedSuite, grader: GraderConfig): Promi
   const realDir = await realpath(dir);
   const names = new Set<string>();
   for (const entry of filesOfGrader(grader).map((file) => resolve(dir, file))) {
-    for (const path of await withImports(entry)) {
+    for (const path of await withImports(entry, dir)) {
       const code = await readFile(path, 'utf8');
       names.add(pinName(relative(path === entry ? dir : realDir, path)));
       for (const name of Object.keys(pins.files)) if (code.includes(basename(name))) names.add(name);

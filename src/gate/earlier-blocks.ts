@@ -1,0 +1,36 @@
+import { groupBy } from '../common/collections';
+import { fingerprint } from '../common/hash';
+import { type Hashed, recordsOf } from '../review/records';
+import type { Plan } from '../suite/plan';
+import { quorumOf, requirementsFor, standing, withdrawalsIn } from './people';
+import type { Row } from './rows';
+
+/** The same while the candidate's settings, pinned files and stated revision are, whatever else is committed. */
+export const candidateKey = ({ systems, revision_stated, pins }: Plan): string =>
+  fingerprint([systems.candidate.version, revision_stated ? pins.revision : null]);
+
+/**
+ * Marks the cases that blocked an earlier run of the same work, so that no rerun or commit rolls a failure away. Under
+ * other pins the system may really have been mended, so there a release or the reviewers' acceptance ends the mark.
+ */
+export function markEarlierBlocks(plan: Plan, records: Hashed[], rows: Map<string, Row>): void {
+  const others = records.filter(({ run }) => run !== plan.run);
+  const withdrawals = withdrawalsIn(records);
+  const candidate = plan.format > 1 && candidateKey(plan);
+  const released = others.findLastIndex(({ kind }) => kind === 'release');
+
+  others.forEach((block, place) => {
+    if (block.kind !== 'block') return;
+    const isSameWork = block.pins === plan.pins.digest || plan.regrades.includes(block.run ?? '');
+    if (!isSameWork && (block.candidate !== candidate || place < released)) return;
+    const later = recordsOf(others.slice(place), 'review').filter(({ run }) => run !== block.run);
+    const reviews = groupBy(isSameWork ? [] : later, (review) => review.case_id);
+    for (const row of block.cases.flatMap((id) => rows.get(id) ?? [])) {
+      const accepted = standing(reviews.get(row.tally.id) ?? [], withdrawals).filter(
+        ({ answer }) => answer === 'accept',
+      );
+      const readers = accepted.map(({ by }) => by.name);
+      row.blockedBefore ||= quorumOf(requirementsFor(plan.suite.gate, row.tally.fields), readers).needed > 0;
+    }
+  });
+}
