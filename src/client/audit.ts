@@ -5,9 +5,9 @@ import type { Exported } from '../audit/export';
 import { type KeyPair, readPrivateKey, readPublicKey, writeKeyPair } from '../audit/keys';
 import type { Verification } from '../audit/verify/types';
 import { createMask } from '../privacy/mask';
-import { readGateRecords } from '../store/records';
 import { openReport } from './report';
-import { caseOf } from './results';
+import { caseOf, currentResults } from './results';
+import { Discretion } from './views/discretion';
 import type { Workspace } from './workspace';
 
 export type { ChainLink } from '../audit/chain';
@@ -32,12 +32,14 @@ export async function exportAudit(workspace: Workspace, id: string, options: Exp
 export interface VerifyOptions {
   /** The file of the Ed25519 public key that must have signed it. */
   publicKey?: string;
+  /** The seal that was told with the decision: its hash, or at least the first 32 characters. */
+  seal?: string;
 }
 
-/** Checks an export from its files alone. What is wrong with them is in the result; only a bad key file throws. */
-export async function verifyAudit(dir: string, { publicKey }: VerifyOptions = {}): Promise<Verification> {
-  const trusted = publicKey === undefined ? undefined : readPublicKey(publicKey);
-  return (await import('../audit/verify/verify')).verifyExport(dir, trusted);
+/** Checks an export from its files alone. What is wrong with them is in the result; only a bad key or seal throws. */
+export async function verifyAudit(dir: string, { publicKey, seal }: VerifyOptions = {}): Promise<Verification> {
+  const key = publicKey === undefined ? undefined : readPublicKey(publicKey);
+  return (await import('../audit/verify/verify')).verifyExport(dir, { key, seal });
 }
 
 /** Writes a new private key to `file`, and its public key to `file`.pub. */
@@ -51,12 +53,19 @@ export async function explain(workspace: Workspace, id: string, caseId?: string)
   if (caseId !== undefined) await caseOf(store.db, run, caseId);
   const { explainDecision } = await import('../audit/explain');
   const model = await openReport(workspace, run.id);
-  const records = await readGateRecords(store.db, run);
+  const discretion = await Discretion.of(
+    store.db,
+    run,
+    null,
+    (await currentResults(workspace, run)).evaluation.waiting,
+  );
+  const read = discretion.records.filter(({ kind }) => kind !== 'look');
+  const records = await discretion.filter(read, (text) => text);
   return explainDecision(model, { records, mask: createMask(run.plan.suite.patterns), caseId });
 }
 
 /** A run's sealed decisions, with who did what between them. It is masked. */
 export async function decisionChain(workspace: Workspace, id: string): Promise<DecisionChain> {
-  const { store, run } = await workspace.run(id);
-  return (await import('../audit/chain')).readChain(store.db, run, workspace.clock());
+  const { run } = await workspace.run(id);
+  return (await import('./views/audit')).decisionsView(workspace, run, null);
 }

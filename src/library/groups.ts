@@ -31,9 +31,9 @@ export function auditOperations(workspace: Workspace) {
     /** Writes all that the last sealed decision read, raw and unmasked. */
     export: async (run: string, options: ExportOptions) => (await audit()).exportAudit(workspace, run, options),
     /** What is wrong with an export is in the result, and is not thrown. */
-    async verify(dir: string, { publicKey }: VerifyOptions = {}) {
+    async verify(dir: string, { publicKey, seal }: VerifyOptions = {}) {
       const key = publicKey === undefined ? undefined : resolve(workspace.cwd, publicKey);
-      return (await audit()).verifyAudit(resolve(workspace.cwd, dir), { publicKey: key });
+      return (await audit()).verifyAudit(resolve(workspace.cwd, dir), { publicKey: key, seal });
     },
     explain: async (run: string, caseId?: string) => plain(await (await audit()).explain(workspace, run, caseId)),
     /** The sealed decisions, with who did what between them. */

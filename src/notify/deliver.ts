@@ -22,10 +22,12 @@ export interface Sender {
   onFailure?(notice: Notice, message: string): void;
 }
 
-async function tellWebhook({ db }: Sender, run: StoredRun, webhook: Webhook, place: string): Promise<Sent> {
+async function tellWebhook({ db, clock }: Sender, run: StoredRun, webhook: Webhook, place: string): Promise<Sent> {
   const delivery = await newestDelivery(db, place);
   for (const number of await untoldDecisions(db, run, webhook, delivery.told)) {
-    await postWebhook(webhook, decisionMessage(run.plan, await readDecision(db, run, number)));
+    const { head, stale } = await readStanding(db, run, clock());
+    const overtaken = head?.number === number ? stale : 'The run was decided again.';
+    await postWebhook(webhook, decisionMessage(run.plan, await readDecision(db, run, number), overtaken));
     await setTold(db, delivery, String(number));
   }
   return TOLD;

@@ -1,10 +1,12 @@
 import type { FailureNotice } from '../../workflows/messages';
 import type { SealedDecision } from '../audit/sealed-decision';
+import { shortSeal } from '../audit/short-seal';
 import { commandLine } from '../common/command-line';
 import { fingerprint } from '../common/hash';
 import { oneLine } from '../common/printable';
 import { shortened, someOf } from '../common/words';
 import { createMask } from '../privacy/mask';
+import { conclusionOf } from '../report/conclusion';
 import type { Plan } from '../suite/plan';
 import { EVENT_OF } from './targets';
 import { headline, linkTo, passRates } from './words';
@@ -33,8 +35,8 @@ function forSlack(title: string, lines: string[], link: string | null) {
 
 const idOf = (...parts: unknown[]) => `msg_${fingerprint(parts).slice(0, 32)}`;
 
-/** Made from the sealed decision alone, so that it says the same however late it is sent. */
-export function decisionMessage(plan: Plan, sealed: SealedDecision & { hash: string }): Message {
+/** It says the same however late it is sent, unless it is a pass that is `stale` by then. */
+export function decisionMessage(plan: Plan, sealed: SealedDecision & { hash: string }, stale: string | null): Message {
   const { run, dataset, schedule = null, ci } = plan;
   const { decision, number, hash, at, waiting, metrics, paired } = sealed;
   const mask = createMask(plan.suite.patterns);
@@ -43,6 +45,7 @@ export function decisionMessage(plan: Plan, sealed: SealedDecision & { hash: str
     run,
     suite: mask(plan.suite.name),
     decision,
+    may_ship: conclusionOf({ decision, stale, dataset }).may_ship,
     seal: { number, hash },
     dataset,
     schedule,
@@ -65,7 +68,9 @@ export function decisionMessage(plan: Plan, sealed: SealedDecision & { hash: str
       : []),
     commandLine(decision === 'awaiting_review' ? 'review' : 'report', run),
   ];
-  const slack = forSlack(`Docket run ${run}: ${headline(plan, sealed)}`, lines, data.url);
+  const overtaken = decision === 'pass' && stale !== null ? ', which no longer stands' : '';
+  const title = `Docket run ${run}: ${headline(plan, sealed)}${overtaken}. Seal ${shortSeal(hash)}`;
+  const slack = forSlack(title, lines, data.url);
   return { id: idOf(hash), body: { type: `run.${EVENT_OF[decision]}`, timestamp: at, data, ...slack } };
 }
 

@@ -4,6 +4,7 @@ import { pagesOf, readCases } from '../store/cases';
 import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
+import { type Withheld, withholdVerdicts } from './blind-votes';
 import { type CaseEvidence, rangeOver, readReportEvidence } from './case-evidence';
 import { maskResult } from './masking';
 
@@ -13,8 +14,14 @@ export interface Detailed {
   evidence?: CaseEvidence;
 }
 
+interface Hiding {
+  mask: Mask;
+  maskedIds: Map<string, string>;
+  withheld: Withheld;
+}
+
 /** Reads a run's cases, masked, a page at a time. */
-export function caseReader(db: Db, run: StoredRun, results: Results, mask: Mask, maskedIds: Map<string, string>) {
+export function caseReader(db: Db, run: StoredRun, results: Results, { mask, maskedIds, withheld }: Hiding) {
   // Slices, stages and causes repeat from case to case.
   const label = rememberingMask(run.plan.suite.patterns);
 
@@ -29,7 +36,10 @@ export function caseReader(db: Db, run: StoredRun, results: Results, mask: Mask,
     const stored = await readCases(db, run, rangeOver(close));
     const planned = stored.filter(({ position }) => positions.has(position));
     for await (const one of readReportEvidence(db, run, planned, mask)) {
-      yield { ...one, case: { ...one.case, id: maskedIds.get(one.case.id) ?? one.case.id } };
+      yield {
+        ...withholdVerdicts(one, withheld),
+        case: { ...one.case, id: maskedIds.get(one.case.id) ?? one.case.id },
+      };
     }
   }
 

@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { standingSeal } from '../audit/short-seal';
 import { asText, type Json } from '../common/json';
 import { printable } from '../common/printable';
 import { ROLES, type Role } from '../common/role';
@@ -58,6 +59,7 @@ function cellsOf(head: ReportHead, result: CaseResult, evidence: CaseEvidence, b
     ...ROLES.flatMap((role) => roleCells(role, head, result, evidence)),
     ...Object.entries({ waived, quarantined, returned, new: result.new, covered: evidence.covered ?? false }),
     ...Object.entries({ decision: settledDecision(head), tier: head.dataset.tier }),
+    ...Object.entries({ may_ship: head.may_ship, seal: standingSeal(head) }),
   ];
 }
 

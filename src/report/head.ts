@@ -8,6 +8,7 @@ import type { GraderInfo } from '../graders/types';
 import type { StoredRun } from '../store/runs';
 import type { Plan } from '../suite/plan';
 import { runSpan } from '../telemetry/run-trace';
+import { conclusionOf } from './conclusion';
 import type { ModelChange } from './model-changes';
 import { type RunFacts, revisionOf } from './regressions';
 import type { Defects } from './survey';
@@ -25,6 +26,8 @@ export interface ReportHead extends Evaluation, Findings, RunFacts {
   suite: string;
   description: string | null;
   created_at: string;
+  /** A sealed pass of the whole set that still stands, and no measurement of noise. */
+  may_ship: boolean;
   /** The run's last sealed decision. */
   seal: { number: number; hash: string; at: string; decision: Decision } | null;
   /** Why the seal does not stand. The figures and `decision` are then what the gate says now, not yet sealed. */
@@ -80,6 +83,7 @@ export function headOf(run: StoredRun, evaluation: Evaluation, standing: Standin
     suite: plan.suite.name,
     description: plan.suite.description ?? null,
     created_at: plan.created_at,
+    may_ship: conclusionOf({ ...evaluation, stale }).may_ship,
     seal: head ? { number: head.number, hash: head.hash, at: head.at, decision: head.decision } : null,
     stale,
     systems: plan.systems,

@@ -1,13 +1,15 @@
+import { standingSeal } from '../audit/short-seal';
 import { aboutCase, commandLine } from '../common/command-line';
 import { printable } from '../common/printable';
 import { shortened, someOf } from '../common/words';
 import type { CaseResult, RuleResult } from '../gate/types';
 import type { CaseEvidence } from './case-evidence';
+import { conclusionOf, decisionWords } from './conclusion';
 import { inUnit } from './figures';
 import type { ReportHead, ReportModel } from './model';
 import { marksOf, whatWentWrong } from './notable';
 import { traceLink } from './regressions';
-import { cautions, comparison, decisionWords, extent, meaning, settledDecision } from './summary';
+import { cautions, comparison, extent, settledDecision } from './summary';
 
 /** GitLab reads 30 MB at most, so only this many cases carry their reasons. */
 const MOST_EXPLAINED = 5000;
@@ -56,9 +58,14 @@ const counted = ({ tests, failure, error }: ReturnType<typeof noCounts>) =>
 
 function decisionEntry(head: ReportHead): Entry {
   const marks = { pass: undefined, blocked: 'failure', awaiting_review: 'failure', inconclusive: 'error' } as const;
-  const message = `${decisionWords(head)}: ${meaning(head)}`;
+  const message = `${decisionWords(head)}: ${conclusionOf(head).meaning}`;
   const said = [...head.reasons.map((reason) => reason.message), ...cautions(head)].slice(0, MOST_LINES);
-  const lines = [message, `Run ${head.run}: ${comparison(head)}, ${extent(head)}`, ...said];
+  const seal = standingSeal(head);
+  const lines = [
+    message,
+    `Run ${head.run}: ${comparison(head)}, ${extent(head)}${seal ? `. Seal ${seal}` : ''}`,
+    ...said,
+  ];
   return { name: 'decision', mark: marks[settledDecision(head)], message, lines };
 }
 
@@ -139,6 +146,8 @@ export async function* junitReport(model: ReportModel): AsyncGenerator<string> {
   const properties = {
     run: head.run,
     decision: settledDecision(head),
+    may_ship: String(head.may_ship),
+    seal: standingSeal(head) ?? '',
     cases: extent(head),
     set_version: head.dataset.version,
   };

@@ -1,13 +1,14 @@
+import { standingSeal } from '../audit/short-seal';
 import { commandLine } from '../common/command-line';
 import { count, percent, shortHash, someOf } from '../common/words';
-import type { Decision } from '../gate/types';
+import { type Conclusion, conclusionOf, decisionWords, isPartial } from './conclusion';
 import { describeDifference, percentInterval, spaced } from './figures';
 import { bytes, fenced, fitted, link, plain, tableRow, tableText } from './markdown-text';
 import type { ReportHead, ReportModel } from './model';
 import { nextSteps } from './next-steps';
 import { marksOf, type Notable, notableCases, tellingSample, whatWentWrong } from './notable';
 import { traceLink } from './regressions';
-import { cautions, comparison, decisionWords, extent, isPartial, meaning, settledDecision } from './summary';
+import { cautions, comparison, extent } from './summary';
 import { excuseTables, statementsTable, waitingTable } from './tables/people';
 import { failureTables, gradersTable, metricsTable, slicesTable } from './tables/results';
 import { rulesTable } from './tables/rules';
@@ -21,7 +22,13 @@ const MOST_BLOCKING = 100;
 const MOST_CASES = 20;
 const MOST_ROWS = 25;
 
-const SIGNS: Record<Decision, string> = { pass: '✅', blocked: '⛔', awaiting_review: '👀', inconclusive: '❔' };
+const SIGNS: Record<Conclusion['kind'], string> = {
+  pass: '✅',
+  limited: '◐',
+  blocked: '⛔',
+  awaiting_review: '👀',
+  inconclusive: '❔',
+};
 
 function opening(head: ReportHead): string[] {
   const list = (messages: string[], mark: string, room: number) =>
@@ -31,9 +38,10 @@ function opening(head: ReportHead): string[] {
       messages.length,
     );
   const part = head.dataset.tier !== null || isPartial(head) ? `, ${plain(extent(head))}` : '';
+  const [{ kind, meaning }, seal] = [conclusionOf(head), standingSeal(head)];
   return [
-    `## ${SIGNS[settledDecision(head)]} ${decisionWords(head)}: ${plain(head.suite)}${part}`,
-    `**${plain(meaning(head))}** Run \`${head.run}\`: ${plain(comparison(head))}, ${plain(extent(head))}.`,
+    `## ${SIGNS[kind]} ${decisionWords(head)}: ${plain(head.suite)}${part}`,
+    `**${plain(meaning)}** Run \`${head.run}\`: ${plain(comparison(head))}, ${plain(extent(head))}.${seal ? ` Seal \`${seal}\`.` : ''}`,
     list(
       head.reasons.map(({ message }) => message),
       '',

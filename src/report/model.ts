@@ -5,6 +5,7 @@ import { createMask } from '../privacy/mask';
 import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
+import { underBlindVote, type Withheld, withholdWhy } from './blind-votes';
 import type { CaseEvidence } from './case-evidence';
 import { caseReader, type Detailed } from './case-reader';
 import { headOf, type ReportHead } from './head';
@@ -45,13 +46,17 @@ export async function reportModel(
   db: Db,
   run: StoredRun,
   results: Results & { standing: Standing },
-  survey?: Survey,
+  /** `withheld` is by default what is kept from anyone. */
+  known: { survey?: Survey; withheld?: Withheld } = {},
 ): Promise<ReportModel> {
-  const { evaluation, standing } = results;
+  const { standing } = results;
   const { patterns, gate } = run.plan.suite;
   const mask = createMask(patterns);
-  const { defects, heldOut, maskedIds } = survey ?? (await surveyOf(results, mask));
+  const { defects, heldOut, maskedIds } = known.survey ?? (await surveyOf(results, mask));
   const said = await readSaid(db, run);
+  const { waiting } = results.evaluation;
+  const withheld = known.withheld ?? (await underBlindVote(db, run, { records: said, waiting }, null));
+  const evaluation = { ...results.evaluation, waiting: waiting.map((item) => withholdWhy(item, withheld)) };
   const status = await readSetStatus(db, run, heldOut);
 
   const people = [
@@ -67,7 +72,7 @@ export async function reportModel(
     headOf(run, evaluation, standing, { set_status: status, model_changes, unresolved_defects: defects }),
   );
 
-  const reader = caseReader(db, run, results, mask, maskedIds);
+  const reader = caseReader(db, run, results, { mask, maskedIds, withheld });
   return {
     head,
     ...reader,

@@ -1,6 +1,5 @@
 import { aboutCase, commandLine } from '../common/command-line';
 import type { ReportHead } from './model';
-import { isNoise, isPartial } from './summary';
 
 export interface NextStep {
   command: string;
@@ -27,9 +26,7 @@ export function nextSteps(head: ReportHead): NextStep[] {
   if (blocker !== undefined) steps.push(step('see why it fails', ...aboutCase('show', run, blocker)));
   if (decision === 'awaiting_review' && waiting.length > 0)
     steps.push(step('read what waits, and answer', 'review', run));
-  if (decision === 'pass' && !head.stale && !isPartial(head) && !isNoise(head)) {
-    steps.push(step('make this candidate the released baseline', 'release', run));
-  }
+  if (head.may_ship) steps.push(step('make this candidate the released baseline', 'release', run));
   if (steps.length === 0) steps.push(step('see every figure', 'report', run, '--json'));
   return steps;
 }

@@ -1,6 +1,7 @@
 import type { Role } from '../common/role';
 import type { CaseResult } from '../gate/types';
 import type { Outcome } from '../graders/types';
+import { WITHHELD_REASON } from './blind-votes';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
 import { spaced } from './figures';
 import type { ReportModel } from './model';
@@ -51,6 +52,8 @@ export function whatWentWrong({ candidate, review }: CaseResult, { samples }: Ca
     .flatMap(({ verdicts }) => verdicts)
     .find(({ grader, verdict }) => verdict === 'fail' && candidate.failed_graders.includes(grader));
   if (failed) return `${failed.grader}: ${failed.reason}`;
+  const withheld = candidates.flatMap(({ verdicts }) => verdicts).find(({ reason }) => reason === WITHHELD_REASON);
+  if (withheld) return `${withheld.grader}: ${withheld.reason}`;
   if (candidate.failed_graders.length > 0)
     return `${candidate.failed_graders.join(', ')}: failed by a person's verdict`;
   for (const { role, error, verdicts } of [...candidates, ...samples]) {

@@ -96,7 +96,7 @@ function contentOf(record: Said, isBlind: boolean, kinds: Map<string, Said['kind
     case 'quarantine':
       return { expires: record.expires };
     case 'withdrawal':
-      return { withdraws: kinds.get(record.record), note: record.note };
+      return { withdraws: kinds.get(record.record), note: isBlind ? undefined : record.note };
     default:
       return {};
   }
@@ -133,7 +133,7 @@ export async function statementsOf(
     const { kind, at, hash } = record;
     const id = 'case_id' in record ? record.case_id : null;
     const { name = null, identity = null } = authorOf(record) ?? {};
-    const content = contentOf(record, blind.has(hash), kinds);
+    const content = contentOf(record, blind.has(record.kind === 'withdrawal' ? record.record : hash), kinds);
     if (content.note && id !== null && heldOut.has(id)) content.note = COVERED;
     const stands = last.get(keyOf(record)) === hash && !withdrawn.has(hash);
     return { kind, at, name, identity, run: record.run, case: id, ...content, stands, hash };

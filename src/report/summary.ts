@@ -1,20 +1,15 @@
 import { count, percent, plural, someOf } from '../common/words';
 import type { Decision, ExcuseResult } from '../gate/types';
-import { DECISION_WORDS, spaced } from './figures';
+import { isPartial } from './conclusion';
+import { DECISION_WORDS, spaced, usd } from './figures';
 import type { ReportHead } from './head';
+import { spending } from './unmetered';
 
 // What a report says of a run in a line each.
 
 /** A pass that is not sealed is not yet one. */
 export const settledDecision = ({ decision, stale }: ReportHead): Decision =>
   decision === 'pass' && stale ? 'inconclusive' : decision;
-
-export const isPartial = ({ dataset }: ReportHead) => dataset.cases < dataset.total_cases;
-
-export const isNoise = ({ dataset }: ReportHead) => dataset.tier === 'noise';
-
-export const decisionWords = ({ decision, stale }: Pick<ReportHead, 'decision' | 'stale'>) =>
-  DECISION_WORDS[decision] + (stale ? ' (not sealed)' : '');
 
 export function baselineName({ systems: { baseline } }: ReportHead): string | undefined {
   return baseline?.reuses?.role === 'candidate' ? `release ${baseline.reuses.run}` : baseline?.name;
@@ -33,21 +28,6 @@ export function extent(head: ReportHead): string {
   return plural(cases, 'case') + part + (tier === null ? '' : ` (tier ${tier})`);
 }
 
-const MEANINGS: Record<Decision, string> = {
-  pass: 'This change may ship.',
-  blocked: 'This change must not ship.',
-  awaiting_review: 'This change may not ship until a person has answered.',
-  inconclusive: 'The evidence does not settle whether this change may ship.',
-};
-
-/** What the decision means for the release. */
-export function meaning(head: ReportHead): string {
-  if (isNoise(head)) return 'This run only measures noise, and decides nothing about a change.';
-  if (head.decision !== 'pass') return MEANINGS[head.decision];
-  if (head.stale) return 'Nothing stands in the way now, but this change may not ship until that is sealed.';
-  return isPartial(head) ? `This is a part of the set, ${extent(head)}. A release needs the whole.` : MEANINGS.pass;
-}
-
 /** All that a reader should know beside the reasons for the decision. */
 export function cautions({ stale, seal, warnings, observations }: ReportHead): string[] {
   const staleness =
@@ -61,6 +41,15 @@ export function causes({ failures: { by_cause } }: ReportHead): string | undefin
     by_cause.map(({ cause, cases }) => `${spaced(cause ?? 'none given')} ${count(cases)}`),
     8,
   );
+}
+
+export function costs(head: ReportHead): string | undefined {
+  const { product, evaluation } = spending(head);
+  const parts = [
+    product !== undefined && `${usd(product)} for the systems`,
+    evaluation !== undefined && `${usd(evaluation)} for judging`,
+  ];
+  return parts.filter(Boolean).join(', ') || undefined;
 }
 
 export const CALIBRATION_WORDS = {

@@ -3,7 +3,7 @@ import truncate from 'cli-truncate';
 import { createColors } from 'picocolors';
 import wrapAnsi from 'wrap-ansi';
 import { oneLine, printable } from '../common/printable';
-import type { Decision } from '../gate/types';
+import { conclusionOf, type Decided } from './conclusion';
 
 export type Colors = ReturnType<typeof createColors>;
 
@@ -61,12 +61,13 @@ export function columns(rows: string[][], aligns = ''): string[] {
         .map((line) => line.trimEnd());
 }
 
-export function inDecisionColor(decision: Decision, text: string, { colors }: Screen): string {
+export function inDecisionColor(decided: Decided, text: string, { colors }: Screen): string {
   const color = {
     pass: colors.green,
+    limited: colors.cyan,
     blocked: colors.red,
     awaiting_review: colors.yellow,
     inconclusive: colors.magenta,
   };
-  return color[decision](text);
+  return color[conclusionOf(decided).kind](text);
 }

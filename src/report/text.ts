@@ -1,12 +1,14 @@
+import { standingSeal } from '../audit/short-seal';
 import { oneLine } from '../common/printable';
 import { ROLES } from '../common/role';
 import { count, percent, plural, someOf } from '../common/words';
 import type { SampleCounts, SliceResult } from '../gate/types';
-import { describeDifference, inPoints, percentInterval, usd } from './figures';
+import { decisionWords } from './conclusion';
+import { describeDifference, inPoints, percentInterval } from './figures';
 import type { ReportHead, ReportModel } from './model';
 import { nextSteps } from './next-steps';
 import { marksOf, notableCases, whatWentWrong } from './notable';
-import { causes, cautions, comparison, decisionWords, excusesInForce, exposure, extent, judgeStates } from './summary';
+import { causes, cautions, comparison, costs, excusesInForce, exposure, extent, judgeStates } from './summary';
 import { clip, columns, hanging, inDecisionColor, labelled, PLAIN_SCREEN, type Screen } from './terminal';
 
 // So that the report fits a screen.
@@ -18,9 +20,11 @@ const LABEL_WIDTH = 11;
 
 function headline(head: ReportHead, screen: Screen): string[] {
   const { bold, dim } = screen.colors;
+  const seal = standingSeal(head);
   return [
-    `${bold(inDecisionColor(head.decision, decisionWords(head), screen))}  ${dim(`run ${head.run}`)}`,
+    `${bold(inDecisionColor(head, decisionWords(head), screen))}  ${dim(`run ${head.run}`)}`,
     hanging('', oneLine(`${head.suite}: ${comparison(head)}, ${extent(head)}`), screen),
+    ...(seal ? [dim(`seal ${seal}`)] : []),
   ];
 }
 
@@ -104,11 +108,7 @@ function figures(head: ReportHead, screen: Screen): string[] {
       'Power',
       detectable_drop.value !== null && `this set can detect a drop of ${inPoints(detectable_drop.value)} or more`,
     ],
-    [
-      'Cost',
-      Boolean(cost_usd.product || cost_usd.evaluation) &&
-        `${usd(cost_usd.product)} for the systems, ${usd(cost_usd.evaluation)} for judging`,
-    ],
+    ['Cost', Boolean(cost_usd.product || cost_usd.evaluation) && costs(head)],
   ];
   return rows.flatMap(([label, text]) => (text ? [labelled(label, text, screen, LABEL_WIDTH)] : []));
 }

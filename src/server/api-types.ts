@@ -14,7 +14,7 @@ import type { CaseEdits } from '../client/cases/add';
 import type { IntakeCase } from '../client/cases/intake';
 import type { AccessRole } from '../client/tokens';
 import type {
-  CalibrationRow,
+  CalibrationCell,
   CaseFilter,
   CaseInRun,
   CaseRow,
@@ -116,8 +116,8 @@ export interface Api {
   'GET /api/runs/:run/case/sample': { query: OfCase & { hash: string }; response: SampleView };
   /** The case in the suite's runs, newest first. */
   'GET /api/runs/:run/case/history': { query: OfCase & PageQuery; response: Page<CaseInRun> };
-  /** An image or a PDF as it is, for `<img>` or `<iframe>`; any text as masked `text/plain`; the rest as a download. */
-  'GET /api/runs/:run/case/document': { query: OfCase & { name: string }; response: Download };
+  /** Text as masked `text/plain`. Admin, with `unmask`: an image or a PDF as it is, and any other file as a download. */
+  'GET /api/runs/:run/case/document': { query: OfCase & { name: string; unmask?: boolean }; response: Download };
   /** Uncovers a held-out case for this person, and records the look. */
   'POST /api/runs/:run/looks': { body: { case: string }; response: CaseView };
 
@@ -175,7 +175,7 @@ export interface Api {
   /** The outputs behind one cell of a calibration of the run's suite. */
   'GET /api/runs/:run/calibration': {
     query: PageQuery & { record: string; cell: keyof Confusion };
-    response: CountedPage<CalibrationRow>;
+    response: CalibrationCell;
   };
 
   /** Reviewer, also to read: these cases have not been checked for private data. */

@@ -69,7 +69,7 @@ test('a block is told with case text as masked plain text, and the command does 
 
   expect(message).toMatchObject({
     type: 'run.blocked',
-    text: 'Docket run r: BLOCKED on 3 cases',
+    text: `Docket run r: BLOCKED on 3 cases. Seal ${message.data.seal.hash.slice(0, 32)}`,
     data: { blocking_cases: ['<!channel> <https://x.example|*pay*> & [card-number]'], regressed: 1 },
   });
   expect(message.raw).not.toContain('4111');

@@ -114,7 +114,7 @@ describeOnBothStores('what a person may see', (newStore) => {
   });
 
   test('a document is served as masked text or as an image, only for its case, and only as it was pinned', async () => {
-    const document = (name, id = ODD_ID) => ana.call('get', about(id, '/document', { name }));
+    const document = (name, id = ODD_ID) => server.call('get', about(id, '/document', { name, unmask: true }));
     const [page, scan] = [await document('page.html'), await document('scan.png')];
     expect(page).toMatchObject({ text: '<script>alert(1)</script> [card-number]' });
     expect(page.headers['content-type']).toBe('text/plain; charset=utf-8');

@@ -19,6 +19,7 @@ export function addAuditCommands(program: Command): void {
     .command('verify')
     .description('check an export and decide again, from its files alone; exits 0 or 1')
     .argument('<dir>', 'the folder of an export')
+    .option('--seal <hash>', 'the seal that was told with the decision, which must be its last')
     .option('--key <public>', 'the public key that must have signed it');
   handledBy(verify, async () => (await handlers()).verifyCommand);
 

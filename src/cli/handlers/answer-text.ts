@@ -1,9 +1,10 @@
+import { standingSeal } from '../../audit/short-seal';
 import type { Answered } from '../../client/people/answers';
 import { type Outlook, outlook } from '../../client/people/waiting';
 import { oneLine } from '../../common/printable';
 import { count, plural, shortHash } from '../../common/words';
 import type { Quorum } from '../../gate/types';
-import { decisionWords } from '../../report/summary';
+import { decisionWords } from '../../report/conclusion';
 import { hanging, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Hashed } from '../../review/records';
 import type { Call } from '../action';
@@ -11,14 +12,16 @@ import type { Call } from '../action';
 const MOST_RECORDS = 10;
 const MOST_REASONS = 4;
 
-export function standingLines({ run, decision, stale, reasons, waiting, review_deadline }: Outlook, screen: Screen) {
-  const words = decisionWords({ decision, stale });
+export function standingLines(now: Outlook, screen: Screen) {
+  const { run, decision, reasons, waiting, review_deadline } = now;
+  const seal = standingSeal(now);
   const deadline = review_deadline === null ? '' : `, due by ${review_deadline}`;
   const open =
     waiting.length === 0 ? 'Nothing waits for people.' : `It waits for ${plural(waiting.length, 'answer')}${deadline}.`;
   const why = decision === 'blocked' || decision === 'inconclusive' ? reasons.slice(0, MOST_REASONS) : [];
   return [
-    `${screen.colors.bold(inDecisionColor(decision, words, screen))}  run ${run}. ${open}`,
+    `${screen.colors.bold(inDecisionColor(now, decisionWords(now), screen))}  run ${run}. ${open}`,
+    ...(seal ? [screen.colors.dim(`seal ${seal}`)] : []),
     ...why.map(({ message }) => hanging('  • ', oneLine(message), screen)),
   ];
 }

@@ -7,18 +7,20 @@ import { explanationText } from './explain-text';
 export const exportCommand: Handler<{ out: string; sign?: string }, [string]> = async (call) => {
   const { workspace, args, flags, answer } = call;
   const exported = await exportAudit(workspace, args[0], { out: flags.out, signingKey: flags.sign });
-  await answer(exported, (screen) => exportText(exported, screen));
+  const { dataset } = (await workspace.run(exported.run)).run.plan;
+  await answer(exported, (screen) => exportText({ ...exported, dataset }, screen));
 };
 
-export const verifyCommand: Handler<{ key?: string }, [string]> = async ({ args, flags, answer }) => {
-  const verification = await verifyAudit(args[0], { publicKey: flags.key });
+export const verifyCommand: Handler<{ key?: string; seal?: string }, [string]> = async ({ args, flags, answer }) => {
+  const verification = await verifyAudit(args[0], { publicKey: flags.key, seal: flags.seal });
   await answer(verification, (screen) => verificationText(verification, screen));
   return verification.ok ? STATUS.ok : STATUS.failed;
 };
 
 export const explainCommand: Handler<object, [string, string?]> = async ({ workspace, args: [run, id], answer }) => {
   const explanation = await explain(workspace, run, id);
-  await answer(explanation, (screen) => explanationText(explanation, id !== undefined, screen));
+  const { dataset } = (await workspace.run(explanation.run)).run.plan;
+  await answer(explanation, (screen) => explanationText({ ...explanation, dataset }, id !== undefined, screen));
 };
 
 export const keygenCommand: Handler<{ out: string }> = async ({ workspace, flags, answer }) => {

@@ -1,11 +1,13 @@
 import type { ExplainedCase, ExplainedSample, Explanation } from '../../audit/explain';
+import { shortSeal } from '../../audit/short-seal';
 import { commandLine } from '../../common/command-line';
 import { asText } from '../../common/json';
 import { oneLine } from '../../common/printable';
 import { count, plural, shortHash, someOf } from '../../common/words';
 import type { RuleResult } from '../../gate/types';
 import { caseHeadline, outcomeWord } from '../../report/case-text';
-import { DECISION_WORDS, spaced } from '../../report/figures';
+import { type Decided, decisionWords } from '../../report/conclusion';
+import { spaced } from '../../report/figures';
 import { clip, hanging, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Hashed } from '../../review/records';
 
@@ -84,8 +86,8 @@ function caseLines(
 }
 
 /** With `whole`, for one case: every sample and verdict, and raw responses uncut. */
-export function explanationText(explanation: Explanation, whole: boolean, screen: Screen): string[] {
-  const { run, decision, seal, stale, reasons, rules, cases, more_cases } = explanation;
+export function explanationText(explanation: Explanation & Decided, whole: boolean, screen: Screen): string[] {
+  const { run, seal, stale, reasons, rules, cases, more_cases } = explanation;
   const line = (label: string, text: string) => step(1, label, oneLine(text), screen);
   const telling = rules.filter(({ status }) => status === 'fired' || status === 'undecided');
   const quiet = (['held', 'skipped'] as const).flatMap((status) => {
@@ -94,10 +96,10 @@ export function explanationText(explanation: Explanation, whole: boolean, screen
   });
   const more = more_cases > 0 ? `The decision names ${plural(more_cases, 'more case')}. ` : '';
   return [
-    `${inDecisionColor(decision, screen.colors.bold(DECISION_WORDS[decision]), screen)}  run ${run}`,
+    `${inDecisionColor(explanation, screen.colors.bold(decisionWords(explanation)), screen)}  run ${run}`,
     ...(stale ? [line('unsealed', `${stale} This is what the gate says now.`)] : []),
     ...(seal
-      ? [line('seal', `decision ${seal.number}, ${seal.decision}, at ${seal.at}, hash ${shortHash(seal.hash)}`)]
+      ? [line('seal', `decision ${seal.number}, ${seal.decision}, at ${seal.at}, hash ${shortSeal(seal.hash)}`)]
       : []),
     ...reasons.map(({ message }) => line('reason', message)),
     ...telling.map((rule) => line('rule', describeRule(rule))),

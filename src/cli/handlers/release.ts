@@ -1,3 +1,4 @@
+import { shortSeal } from '../../audit/short-seal';
 import { NotReleasedError } from '../../client/errors';
 import { release } from '../../client/people/release';
 import { outlook } from '../../client/people/waiting';
@@ -15,8 +16,10 @@ export const releaseCommand: Handler<{ as?: string }, [string]> = async ({ works
     });
     const { suite, systems } = run.plan;
     const fixes = record.fixed.length > 0 ? ` It fixed ${plural(record.fixed.length, 'case')}.` : '';
-    await answer({ run: run.id, decision: 'pass', released: true, replaces, record }, ({ colors }) => [
+    const seal = { hash: record.decision };
+    await answer({ run: run.id, decision: 'pass', seal, released: true, replaces, record }, ({ colors }) => [
       `${colors.bold(colors.green('RELEASED'))}  run ${run.id}.${fixes}`,
+      colors.dim(`seal ${shortSeal(seal.hash)}`),
       oneLine(
         `Its candidate, ${systems.candidate.name}, is now the released baseline of ${suite.name}` +
           `${replaces === null ? '' : `, in place of run ${replaces}`}.`,

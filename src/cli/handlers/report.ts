@@ -40,7 +40,15 @@ export const reportCommand: Handler<Flags, [string]> = async ({ workspace, args:
   const format = flags.format ?? formatOfEnding(extname(out).slice(1).toLowerCase()) ?? (flags.json ? 'json' : 'text');
   const head = await saveReport(workspace, run, format, out);
   const decision = settledDecision(head);
-  const saved = { run: head.run, decision, format, file: resolve(workspace.cwd, out) };
+  const saved = {
+    run: head.run,
+    decision,
+    may_ship: head.may_ship,
+    seal: head.seal,
+    stale: head.stale,
+    format,
+    file: resolve(workspace.cwd, out),
+  };
   await answer(saved, () => [oneLine(`Wrote the ${format} report of run ${head.run} to ${out}.`)]);
   return exitStatus ? DECISION_STATUS[decision] : STATUS.ok;
 };

@@ -1,12 +1,13 @@
 import { type RunSummary, type RunsOptions, runs } from '../../client/runs';
 import { oneLine } from '../../common/printable';
 import { count, percent } from '../../common/words';
-import { minute, spaced } from '../../report/figures';
+import { sealedWords } from '../../report/conclusion';
+import { minute } from '../../report/figures';
 import { clip, columns, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Handler } from '../action';
 
 function standing(
-  { state, decision, stale, waiting, released, schedule, progress }: RunSummary,
+  { state, decision, stale, waiting, released, schedule, progress, dataset }: RunSummary,
   screen: Screen,
 ): string {
   const done = `${count(progress.sampled)}/${count(progress.planned)}`;
@@ -15,11 +16,14 @@ function standing(
   const marks = [
     decision === 'awaiting_review' && `${waiting} open`,
     state === 'stopped' && `stopped at ${done}`,
-    stale && 'stale',
     released && 'released',
     schedule && 'scheduled',
   ].filter(Boolean);
-  return inDecisionColor(decision, spaced(decision), screen) + (marks.length > 0 ? ` (${marks.join(', ')})` : '');
+  const decided = { decision, stale, dataset };
+  return (
+    inDecisionColor(decided, sealedWords(decided).toLowerCase(), screen) +
+    (marks.length > 0 ? ` (${marks.join(', ')})` : '')
+  );
 }
 
 function row(summary: RunSummary, screen: Screen): string[] {

@@ -7,7 +7,8 @@ import {
 } from '../../client/automation/schedule';
 import type { ScheduleView } from '../../client/automation/schedule-view';
 import { oneLine } from '../../common/printable';
-import { minute, spaced } from '../../report/figures';
+import { sealedWords } from '../../report/conclusion';
+import { minute } from '../../report/figures';
 import { clip, columns, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Handler } from '../action';
 
@@ -38,8 +39,10 @@ export const createCommand: Handler<ScheduleOptions, [string, string?]> = async 
 };
 
 function row(view: ScheduleView, screen: Screen): string[] {
-  const { run = '', decision } = view.last_run ?? {};
-  const outcome = decision ? inDecisionColor(decision, spaced(decision), screen) : run && 'working';
+  const { last_run: last } = view;
+  const run = last?.run ?? '';
+  const decided = last?.decision && { ...last, decision: last.decision };
+  const outcome = decided ? inDecisionColor(decided, sealedWords(decided).toLowerCase(), screen) : run && 'working';
   return [view.name, clip(oneLine(view.suite), 24), view.queue, oneLine(view.when), nextTime(view), run, outcome];
 }
 

@@ -6,10 +6,12 @@ import { waitingFor } from '../../client/people/waiting';
 import { withdraw } from '../../client/people/withdraw';
 import { caseOf, currentResults } from '../../client/results';
 import { recordLook } from '../../client/show';
+import { Discretion } from '../../client/views/discretion';
 import type { Workspace } from '../../client/workspace';
 import { InputError } from '../../common/errors';
 import { oneLine } from '../../common/printable';
 import { count } from '../../common/words';
+import { withholdWhy } from '../../report/blind-votes';
 import { caseText } from '../../report/case-text';
 import { clip, screenOf } from '../../report/terminal';
 import { causesFor } from '../../review/causes';
@@ -51,7 +53,10 @@ class Walk {
 
   private async refresh(): Promise<void> {
     this.results = await currentResults(this.workspace, this.run);
-    this.queue.update(await waitingFor(this.db, this.run, this.by, this.results.evaluation.waiting));
+    const { waiting } = this.results.evaluation;
+    const { withheld } = await Discretion.of(this.db, this.run, this.by, waiting);
+    const own = await waitingFor(this.db, this.run, this.by, waiting);
+    this.queue.update(own.map((item) => withholdWhy(item, withheld)));
   }
 
   /** The last answer can be taken back like any other, so the walk does not end by itself. */

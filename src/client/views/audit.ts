@@ -1,7 +1,8 @@
 import { type DecisionChain, readChain } from '../../audit/chain';
 import { type Explanation, explainDecision } from '../../audit/explain';
 import type { CaseKind } from '../../audit/listing';
-import { maskResult } from '../../report/masking';
+import { withholdOutcome } from '../../report/blind-votes';
+import { maskFigures, maskResult } from '../../report/masking';
 import type { ReportModel } from '../../report/model';
 import type { Person } from '../../review/records';
 import type { StoredRun } from '../../store/runs';
@@ -16,7 +17,7 @@ import { fromSnapshot, type Snapshot, snapshotOf } from './snapshot';
 /** More than an explanation shows. */
 const LEADING = 6;
 
-export async function decisionsView(workspace: Workspace, run: StoredRun, me: Person): Promise<DecisionChain> {
+export async function decisionsView(workspace: Workspace, run: StoredRun, me: Person | null): Promise<DecisionChain> {
   const { db } = await workspace.store();
   const chain = await readChain(db, run, workspace.clock());
   const discretion = await Discretion.of(db, run, me, (await snapshotOf(workspace, run)).evaluation.waiting);
@@ -49,17 +50,24 @@ export async function explanationView(workspace: Workspace, run: StoredRun, me: 
   return fromSnapshot(workspace, run, async (snapshot): Promise<Explanation> => {
     const report = await briefModel(db, run, snapshot);
     // A page links to cases by their stored ids.
-    const { reasons, rules } = snapshot.evaluation;
+    const { evaluation } = snapshot;
+    const { reasons, rules } = maskFigures(
+      { reasons: evaluation.reasons, rules: evaluation.rules },
+      masking.text,
+      (id) => id,
+    );
+    const discretion = await Discretion.of(db, run, me, evaluation.waiting);
     const model: ReportModel = {
       ...report,
       head: { ...report.head, reasons, rules },
       shownId: (id) => id,
       async *cases() {
-        for (const at of asked ?? leadingPositions(snapshot)) yield maskResult(await snapshot.caseAt(at), masking.text);
+        for (const at of asked ?? leadingPositions(snapshot)) {
+          yield maskResult(withholdOutcome(await snapshot.caseAt(at), discretion.withheld), masking.text);
+        }
       },
       evidence: ({ id }) => caseView(workspace, run, me, { id }),
     };
-    const discretion = await Discretion.of(db, run, me, snapshot.evaluation.waiting);
     const records = discretion.records.filter(({ kind }) => kind !== 'look');
     const explanation = await explainDecision(model, { records, mask: masking.text, caseId });
     for (const one of explanation.cases) one.records = await discretion.filter(one.records, masking.text);

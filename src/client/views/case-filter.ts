@@ -10,6 +10,21 @@ import type { CaseFilter } from './types';
 
 const FLAGS = ['critical', 'new', 'returned', 'waived', 'quarantined'] as const;
 
+const OF_OUTCOME = [
+  'flip',
+  'outcome',
+  'samples',
+  'together',
+  'error',
+  'unstable',
+  'returned',
+  'stage',
+  'cause',
+] as const;
+
+/** Whether matching the filter says how a case came out. */
+export const asksForOutcome = (filter: CaseFilter) => OF_OUTCOME.some((key) => filter[key] !== undefined);
+
 function placeOf(plan: Plan, grader: string): number {
   const place = graderOrder(plan).indexOf(grader);
   if (place === -1) throw new InputError(`Run ${plan.run} has no grader ${JSON.stringify(grader)}.`);

@@ -1,6 +1,6 @@
 import { cover } from '../../cases/cover';
-import { mediaTypeOf } from '../../fixtures/media-types';
 import type { SampleFacts } from '../../gate/types';
+import { withholdOutcome, withholdWhy } from '../../report/blind-votes';
 import { readSamples, type SampleEvidence } from '../../report/case-evidence';
 import { maskResult } from '../../report/masking';
 import type { Person } from '../../review/records';
@@ -15,6 +15,7 @@ import { caseOf } from '../results';
 import { recordLook } from '../show';
 import { NotFoundError, type Workspace } from '../workspace';
 import { Discretion } from './discretion';
+import { shownDocuments } from './document';
 import { Masking } from './masking';
 import { pageOf } from './paging';
 import { fromSnapshot, snapshotOf } from './snapshot';
@@ -61,11 +62,12 @@ export async function caseView(
 ): Promise<CaseView> {
   const { db } = await workspace.store();
   const planned = await caseOf(db, run, query.id);
-  const { result, waiting } = await fromSnapshot(workspace, run, async ({ caseAt, evaluation }) => ({
+  const { result, asked } = await fromSnapshot(workspace, run, async ({ caseAt, evaluation }) => ({
     result: await caseAt(planned.position),
-    waiting: evaluation.waiting.filter((item) => item.case === planned.case.id),
+    asked: evaluation.waiting.filter((item) => item.case === planned.case.id),
   }));
-  const discretion = await Discretion.of(db, run, me, waiting);
+  const discretion = await Discretion.of(db, run, me, asked);
+  const waiting = asked.map((item) => withholdWhy(item, discretion.withheld));
   const most = Math.max(planned.planned.baseline, planned.planned.candidate);
   const { items: repeats, total, next } = pageOf([...Array(most).keys()], query, USUAL_REPEATS);
   const heads = (await readSampleHeads(db, run, rangeOf(planned))).filter(({ repeat }) => repeats.includes(repeat));
@@ -79,10 +81,12 @@ export async function caseView(
   const clipped: Clip[] = [];
   const shown = query.whole ? masking.whole(evidence.case) : masking.clip(evidence.case, clipped, 'case.');
   const records = discretion.about(planned.case.id).toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const documents = shownDocuments(evidence.fixtures, masking.text);
   return {
     ...evidence,
+    fixtures: evidence.fixtures && Object.fromEntries(documents.map(({ shown, sha256 }) => [shown, sha256])),
     run: run.id,
-    result: maskResult(result, masking.text),
+    result: maskResult(withholdOutcome(result, discretion.withheld), masking.text),
     case: { ...shown, id: planned.case.id },
     samples: evidence.samples.map(clip),
     superseded: evidence.superseded.map(clip),
@@ -91,7 +95,7 @@ export async function caseView(
     waiting,
     waiting_for_me: await waitingFor(db, run, me, waiting),
     records: await discretion.filter(records, masking.text),
-    documents: Object.keys(evidence.fixtures ?? {}).map((name) => ({ name, media_type: mediaTypeOf(name) })),
+    documents: documents.map(({ shown, media_type }) => ({ name: shown, media_type })),
   };
 }
 

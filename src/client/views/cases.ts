@@ -1,6 +1,8 @@
 import type { CaseKind } from '../../audit/listing';
 import { isHeldOut } from '../../cases/splits';
+import { withholdOutcome } from '../../report/blind-votes';
 import { maskResult } from '../../report/masking';
+import type { Person } from '../../review/records';
 import { rangeOf, readCases } from '../../store/cases';
 import { runsWithCase } from '../../store/overviews';
 import { readRecords } from '../../store/records';
@@ -8,7 +10,8 @@ import { getRun, type StoredRun } from '../../store/runs';
 import type { PlannedCase } from '../../suite/plan';
 import { caseOf } from '../results';
 import type { Workspace } from '../workspace';
-import { idTest, kindTest } from './case-filter';
+import { asksForOutcome, idTest, kindTest } from './case-filter';
+import { Discretion } from './discretion';
 import { briefModel } from './head';
 import { Masking } from './masking';
 import { newestFirst, pageOf } from './paging';
@@ -57,7 +60,7 @@ function previewOf({ case: testCase }: PlannedCase, masking: Masking): string | 
   return isHeldOut(testCase) ? null : masking.preview(testCase.input, PREVIEW_LENGTH);
 }
 
-export async function casesPage(workspace: Workspace, run: StoredRun, query: CaseFilter & PageQuery) {
+export async function casesPage(workspace: Workspace, run: StoredRun, me: Person, query: CaseFilter & PageQuery) {
   const { db } = await workspace.store();
   const masking = new Masking(run);
   const matchesKind = kindTest(run.plan, query, masking.text);
@@ -68,15 +71,18 @@ export async function casesPage(workspace: Workspace, run: StoredRun, query: Cas
     const { warnings } =
       (query.warning ?? -1) < evaluation.warnings.length ? evaluation : (await briefModel(db, run, snapshot)).head;
     const [kinds, matchesId] = [listing.kinds.map(matchesKind), idTest({ ...evaluation, warnings }, query)];
+    const { withheld } = await Discretion.of(db, run, me, evaluation.waiting);
+    const wouldTell = asksForOutcome(query);
     const positions: number[] = [];
     listing.ids.forEach((id, at) => {
+      if (wouldTell && withheld.has(id)) return;
       if (kinds[listing.kind[at] as number] && found?.has(at) !== false && matchesId(id)) positions.push(at);
     });
     const page = pageOf(inOrder(snapshot, positions, query.order), query);
     const waiting = new Set(evaluation.waiting.map((item) => item.case));
     const items: CaseRow[] = [];
     for (const position of page.items) {
-      const result = maskResult(await snapshot.caseAt(position), masking.text);
+      const result = maskResult(withholdOutcome(await snapshot.caseAt(position), withheld), masking.text);
       const [planned] = (await readCases(db, run, rangeOf(result))) as [PlannedCase];
       items.push({ ...result, preview: previewOf(planned, masking), waiting: waiting.has(result.id) });
     }
@@ -84,7 +90,7 @@ export async function casesPage(workspace: Workspace, run: StoredRun, query: Cas
   });
 }
 
-export async function caseHistory(workspace: Workspace, run: StoredRun, query: PageQuery & { id: string }) {
+export async function caseHistory(workspace: Workspace, run: StoredRun, me: Person, query: PageQuery & { id: string }) {
   const { db } = await workspace.store();
   const suite = run.plan.suite.name;
   const {
@@ -96,7 +102,9 @@ export async function caseHistory(workspace: Workspace, run: StoredRun, query: P
   async function inRun({ id, position }: { id: string; position: number }): Promise<CaseInRun> {
     const other = await getRun(db, id);
     const { created_at, systems } = other.plan;
-    const result = await fromSnapshot(workspace, other, (snapshot) => snapshot.caseAt(position));
+    const result = await fromSnapshot(workspace, other, async ({ caseAt, evaluation }) =>
+      withholdOutcome(await caseAt(position), (await Discretion.of(db, other, me, evaluation.waiting)).withheld),
+    );
     const about = { run: id, created_at, released: released.has(id), candidate: systems.candidate.name };
     return { ...about, result: maskResult(result, new Masking(other).text), same_content: result.content === content };
   }

@@ -3,6 +3,7 @@ import { isHeldOut } from '../../cases/splits';
 import { pushTo } from '../../common/collections';
 import { personKey } from '../../gate/people';
 import type { Waiting } from '../../gate/types';
+import { underBlindVote, type Withheld } from '../../report/blind-votes';
 import { blindVoters } from '../../review/blind';
 import { type Hashed, type Person, type RecordOf, recordsOf } from '../../review/records';
 import { findCase } from '../../store/cases';
@@ -10,27 +11,49 @@ import { readGateRecords, readRecords } from '../../store/records';
 import type { StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
 import type { PlannedCase } from '../../suite/plan';
+import { leftToLabel } from './open-sets';
 
 export const isSame = (name: string, { name: other }: Pick<Person, 'name'>) => personKey(name) === personKey(other);
 
-/** What one person may not see of a run yet: held-out cases that they have not asked for, and blind verdicts. */
+/** The outputs of this run that a person has yet to label, in the open sets on which they have begun. */
+async function inOwnSets(db: Db, run: StoredRun, me: Person): Promise<Withheld> {
+  const withheld: Withheld = new Map();
+  for (const { set, begun, cases } of await leftToLabel(db, run.plan.suite.name, me)) {
+    if (begun && set.run === run.id) for (const id of cases) pushTo(withheld, id, set.grader);
+  }
+  return withheld;
+}
+
+/**
+ * What one person may not see of a run yet: held-out cases that they have not asked for, and blind verdicts. A reader
+ * who gives no name is `null`, and has asked for and voted on nothing.
+ */
 export class Discretion {
   private readonly byCase = new Map<string, Hashed[]>();
 
   private constructor(
     private readonly db: Db,
     private readonly run: StoredRun,
-    private readonly me: Person,
+    private readonly me: Person | null,
     private readonly waiting: Waiting[],
     /** Those that the gate reads, and then the looks. */
     readonly records: Hashed[],
+    private readonly unlabelled: Withheld,
+    readonly withheld: Withheld,
   ) {
     for (const record of records) if ('case_id' in record) pushTo(this.byCase, record.case_id, record);
   }
 
-  static async of(db: Db, run: StoredRun, me: Person, waiting: Waiting[]): Promise<Discretion> {
+  static async of(db: Db, run: StoredRun, me: Person | null, waiting: Waiting[]): Promise<Discretion> {
     const records = [...(await readGateRecords(db, run)), ...(await readRecords(db, { run }, ['look']))];
-    return new Discretion(db, run, me, waiting, records);
+    const unlabelled: Withheld = me ? await inOwnSets(db, run, me) : new Map();
+    const withheld = await underBlindVote(db, run, { records, waiting }, me);
+    for (const [id, graders] of unlabelled) for (const grader of graders) pushTo(withheld, id, grader);
+    return new Discretion(db, run, me, waiting, records, unlabelled, withheld);
+  }
+
+  private isMe(name: string): boolean {
+    return this.me !== null && isSame(name, this.me);
   }
 
   about(id: string): Hashed[] {
@@ -38,7 +61,7 @@ export class Discretion {
   }
 
   lookAt({ case: { id } }: PlannedCase): RecordOf<'look'> | undefined {
-    return recordsOf(this.about(id), 'look').find(({ by }) => isSame(by.name, this.me));
+    return recordsOf(this.about(id), 'look').find(({ by }) => this.isMe(by.name));
   }
 
   covers(planned: PlannedCase): boolean {
@@ -47,19 +70,26 @@ export class Discretion {
 
   /** Whether a blind vote on this output is open, and this person has yet to give theirs. */
   isBlind(planned: PlannedCase, grader: string, outputHash: string | null): boolean {
+    if (this.unlabelled.get(planned.case.id)?.includes(grader)) return true;
     const vote = { grader, output_hash: outputHash };
     const voters = blindVoters(this.run.plan, planned, vote, this.about(planned.case.id), this.waiting);
-    return voters !== null && !voters.some((name) => isSame(name, this.me));
+    return voters !== null && !voters.some((name) => this.isMe(name));
   }
 
-  /** Masked, without others' blind labels, and without notes on a case that is covered. */
+  private isOthersBlindLabel(planned: PlannedCase, record: Hashed | undefined): boolean {
+    if (record?.kind !== 'label' || this.isMe(record.by.name)) return false;
+    return this.isBlind(planned, record.grader, record.output_hash);
+  }
+
+  /** Masked, without others' blind labels and their withdrawals, and without notes on a case that is covered. */
   async filter(records: Hashed[], mask: (text: string) => string): Promise<Hashed[]> {
     const shown: Hashed[] = [];
     for (const record of records) {
       const tells = record.kind === 'label' || 'note' in record;
       const planned = tells && 'case_id' in record ? await findCase(this.db, this.run, record.case_id) : undefined;
-      const isOthers = record.kind === 'label' && !isSame(record.by.name, this.me);
-      if (planned && isOthers && this.isBlind(planned, record.grader, record.output_hash)) continue;
+      const meant =
+        record.kind === 'withdrawal' ? this.about(record.case_id).find(({ hash }) => hash === record.record) : record;
+      if (planned && this.isOthersBlindLabel(planned, meant)) continue;
       shown.push(
         maskRecord(planned && this.covers(planned) ? ({ ...record, note: undefined } as Hashed) : record, mask),
       );

@@ -3,19 +3,33 @@ import { messageOf } from '../../common/errors';
 import { readFixture } from '../../fixtures/content';
 import { isTextType, mediaTypeOf } from '../../fixtures/media-types';
 import { resolveFixture } from '../../fixtures/references';
-import { createMask } from '../../privacy/mask';
+import { createMask, type Mask } from '../../privacy/mask';
+import { maskedId } from '../../report/masking';
 import type { Person } from '../../review/records';
 import type { StoredRun } from '../../store/runs';
+import type { PlannedCase } from '../../suite/plan';
 import { caseOf } from '../results';
 import { suiteFileOf } from '../running/resume';
 import { NotFoundError, type Workspace } from '../workspace';
 import { Discretion } from './discretion';
 
 export interface SourceDocument {
-  /** `text/plain` for any text, which is then masked. */
+  /** `text/plain` for any text. */
   media_type: string;
+  /** `false` for a picture, a PDF or any other file that is not text: no pattern can be looked for in it. */
+  masked: boolean;
   bytes: Buffer;
 }
+
+/** A case's files, each under the name that a page shows and asks for it by. */
+export function shownDocuments(fixtures: PlannedCase['fixtures'], mask: Mask) {
+  return Object.entries(fixtures ?? {}).map(([name, sha256], place) => {
+    return { name, shown: maskedId(name, place, mask), sha256, media_type: mediaTypeOf(name) };
+  });
+}
+
+/** These can be valid UTF-8, and still draw what no pattern finds. */
+const DRAWN_TYPE = /^image\/|^application\/(pdf|postscript|rtf)$/;
 
 function asText(bytes: Buffer): string | undefined {
   try {
@@ -30,24 +44,24 @@ export async function caseDocument(
   workspace: Workspace,
   run: StoredRun,
   me: Person,
-  { id, name, suiteFile = suiteFileOf(workspace, run) }: { id: string; name: string; suiteFile?: string },
+  { id, name: asked, suiteFile = suiteFileOf(workspace, run) }: { id: string; name: string; suiteFile?: string },
 ): Promise<SourceDocument> {
   const { db } = await workspace.store();
   const planned = await caseOf(db, run, id);
   const covered = (await Discretion.of(db, run, me, [])).covers(planned);
-  const sha256 = !covered && Object.hasOwn(planned.fixtures ?? {}, name) && planned.fixtures?.[name];
   const { fixtures, patterns } = run.plan.suite;
-  if (!sha256 || !fixtures) throw new NotFoundError('The case has no such document, or is covered.');
+  const mask = createMask(patterns);
+  const found = shownDocuments(planned.fixtures, mask).find(({ shown }) => shown === asked);
+  if (covered || !found?.sha256 || !fixtures) throw new NotFoundError('The case has no such document, or is covered.');
   if (!suiteFile) throw new NotFoundError("The suite's files are not on this server.");
 
-  const media_type = mediaTypeOf(name);
+  const { name, sha256, media_type } = found;
   const path = resolveFixture(resolve(dirname(suiteFile), fixtures.dir), name);
   const bytes = await readFixture({ name, path, sha256, media_type }).catch((error) => {
-    throw new NotFoundError(messageOf(error));
+    throw new NotFoundError(mask(messageOf(error)));
   });
-  if (media_type === 'application/pdf') return { media_type, bytes };
+  if (DRAWN_TYPE.test(media_type)) return { media_type, masked: false, bytes };
   const text = asText(bytes) ?? (isTextType(media_type) ? bytes.toString('latin1').replaceAll('\0', '') : undefined);
-  if (text === undefined) return { media_type, bytes };
-  const masked = Buffer.from(createMask(patterns)(text));
-  return { media_type: media_type === 'image/svg+xml' ? media_type : 'text/plain', bytes: masked };
+  if (text === undefined) return { media_type, masked: false, bytes };
+  return { media_type: 'text/plain', masked: true, bytes: Buffer.from(mask(text)) };
 }

@@ -24,5 +24,5 @@ export function briefModel(db: Db, run: StoredRun, snapshot: Snapshot): Promise<
     ...{ waiting: [], blocking_cases: [], new_cases: [], calibration_backlog: [] },
     unstable: { baseline: [], candidate: [] },
   };
-  return reportModel(db, run, { ...snapshot, evaluation }, surveyOf(snapshot.listing));
+  return reportModel(db, run, { ...snapshot, evaluation }, { survey: surveyOf(snapshot.listing), withheld: new Map() });
 }

@@ -1,5 +1,6 @@
 import { withdrawalsIn } from '../../gate/people';
 import type { Waiting } from '../../gate/types';
+import { withholdWhy } from '../../report/blind-votes';
 import type { Person } from '../../review/records';
 import { authorOf } from '../../review/records';
 import { readLastDecisions } from '../../store/overviews';
@@ -9,7 +10,7 @@ import type { Db } from '../../store/store';
 import { readWorkState } from '../../store/work';
 import { waitingFor } from '../people/waiting';
 import type { Workspace } from '../workspace';
-import { isSame } from './discretion';
+import { Discretion, isSame } from './discretion';
 import { pageOf } from './paging';
 import { snapshotOf } from './snapshot';
 import type { Inbox, InboxItem, PageQuery } from './types';
@@ -47,7 +48,8 @@ export async function inbox(workspace: Workspace, me: Person, query: PageQuery &
     if (state.open || state.cancelled) continue;
     const { waiting, review_deadline } = (await snapshotOf(workspace, run)).evaluation;
     const before = open.length;
-    for (const item of await waitingFor(db, run, me, waiting)) open.push({ run, item });
+    const { withheld } = await Discretion.of(db, run, me, waiting);
+    for (const item of await waitingFor(db, run, me, waiting)) open.push({ run, item: withholdWhy(item, withheld) });
     if (open.length === before && query.run === undefined) continue;
     const counts = { open: open.length - before, answered: await countAnswered(db, run, me) };
     runs.push({ run: run.id, suite: run.plan.suite.name, ...counts, review_deadline });

@@ -7,6 +7,8 @@ import { readBlindLabels, readItem, readSets, type StoredSet } from '../../store
 import type { Db } from '../../store/store';
 import { NotFoundError, type Workspace } from '../workspace';
 import { isSame } from './discretion';
+import { casesIn } from './open-sets';
+import { casesUnderVote } from './open-votes';
 import { newestFirst, pageOf } from './paging';
 import type { CountedPage, LabellingItem, LabellingSet, PageQuery } from './types';
 
@@ -48,6 +50,12 @@ export async function labellingItems(workspace: Workspace, me: Person, id: strin
     items.push({ item, pass_if, shown, mine } as LabellingItem);
   }
   return { ...page, items } satisfies CountedPage<LabellingItem>;
+}
+
+/** Whether a set's labels would tell this person what others said of a case on which they have a blind vote to give. */
+export async function tellsOpenVote(workspace: Workspace, me: Person, set: StoredSet): Promise<boolean> {
+  const open = await casesUnderVote(workspace, set.suite, me);
+  return (await casesIn((await workspace.store()).db, set)).some((id) => open.has(id));
 }
 
 /** A closed set as the lines of the file that `calibrate` reads: one for each label. */

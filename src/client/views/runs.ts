@@ -1,3 +1,5 @@
+import { readStanding } from '../../audit/standing';
+import { conclusionOf } from '../../report/conclusion';
 import { type DecisionHead, lastDecision, readDecision } from '../../store/decisions';
 import { readLastDecisions } from '../../store/overviews';
 import { readRecords } from '../../store/records';
@@ -39,8 +41,8 @@ export async function trend(workspace: Workspace, query: PageQuery & { suite: st
 
   async function point({ id }: { id: string }): Promise<TrendPoint> {
     const run = await getRun(db, id);
-    const head = (await lastDecision(db, run)) as DecisionHead;
-    const sealed = await readDecision(db, run, head.number);
+    const { head, stale } = await readStanding(db, run, workspace.clock());
+    const sealed = await readDecision(db, run, (head as DecisionHead).number);
     const metrics = Object.entries(sealed.metrics).map(([name, { candidate }]) => [
       name,
       { value: candidate.value, interval: candidate.interval },
@@ -54,7 +56,9 @@ export async function trend(workspace: Workspace, query: PageQuery & { suite: st
       candidate: systems.candidate.name,
       released: released.has(id),
     };
-    return { ...about, decision: sealed.decision, metrics: Object.fromEntries(metrics) };
+    const { decision } = sealed;
+    const { may_ship } = conclusionOf({ decision, stale, dataset });
+    return { ...about, decision, stale, may_ship, metrics: Object.fromEntries(metrics) };
   }
   return newestFirst(
     query,

@@ -34,6 +34,9 @@ export interface RunStatus extends RunSummary {
 export interface TrendPoint
   extends Pick<RunSummary, 'run' | 'created_at' | 'released' | 'schedule' | 'candidate' | 'dataset'> {
   decision: Decision;
+  /** Why that decision no longer stands. */
+  stale: string | null;
+  may_ship: boolean;
   /** The candidate's value of each metric, as last sealed. */
   metrics: Record<string, { value: number | null; interval: [number, number] | null }>;
 }
@@ -183,4 +186,9 @@ export interface CalibrationRow {
   output: string | null;
   /** The judge's. */
   reason: string | null;
+}
+
+export interface CalibrationCell extends CountedPage<CalibrationRow> {
+  /** `items` is empty, since this person has a blind vote to give. */
+  withheld: boolean;
 }

@@ -1,10 +1,12 @@
+import { standingSeal } from '../../audit/short-seal';
 import { ROLES } from '../../common/role';
 import { count, plural, shortened } from '../../common/words';
-import type { Decision, Paired } from '../../gate/types';
+import type { Paired } from '../../gate/types';
+import { type Conclusion, conclusionOf, decisionWords, isNoise, isPartial } from '../conclusion';
 import { moment, points, pValue } from '../figures';
 import type { ReportHead } from '../head';
 import { plainReasons } from '../plain-reasons';
-import { baselineName, cautions, decisionWords, extent, isPartial, meaning, settledDecision } from '../summary';
+import { baselineName, cautions, extent } from '../summary';
 import { changeChart, type Part, partsBar, type Rate, rateBars } from './charts';
 import { type Content, html } from './markup';
 
@@ -12,7 +14,8 @@ const MOST_NOTICES = 20;
 const LONGEST_NOTICE = 1000;
 
 /** Paths in a 24 by 24 box, so that the decision shows without colour. */
-const SIGNS: Record<Decision, string> = {
+const SIGNS: Record<Conclusion['kind'], string> = {
+  limited: 'M7.5 12h9',
   pass: 'M7 12.5l3.5 3.5L17 9',
   blocked: 'M8 8l8 8M16 8l-8 8',
   awaiting_review: 'M12 7v5.5l3.5 2',
@@ -28,7 +31,8 @@ export function masthead(head: ReportHead): Content {
     Run: run,
     Started: moment(created_at),
   };
-  return html`<header><p class="eyebrow">${isPartial(head) ? 'Report on a part of the set' : 'Release report'}</p><h1>${suite}</h1>
+  const kind = isPartial(head) ? 'Report on a part of the set' : 'Release report';
+  return html`<header><p class="eyebrow">${isNoise(head) ? 'Report on noise' : kind}</p><h1>${suite}</h1>
 ${description && html`<p class="lead">${description}</p>`}
 <dl>${Object.entries(facts).map(([name, fact]) => html`<div><dt>${name}</dt><dd>${fact}</dd></div>`)}</dl></header>\n`;
 }
@@ -36,7 +40,7 @@ ${description && html`<p class="lead">${description}</p>`}
 const more = (total: number) => total > MOST_NOTICES && html`<li>And ${count(total - MOST_NOTICES)} more.</li>`;
 
 export function verdict(head: ReportHead): Content {
-  const decision = settledDecision(head);
+  const [{ kind, meaning }, seal] = [conclusionOf(head), standingSeal(head)];
   const words = decisionWords(head);
   const reasons = plainReasons(head, MOST_NOTICES).map(
     ({ text, rule }) =>
@@ -44,9 +48,10 @@ export function verdict(head: ReportHead): Content {
   );
   const warnings = cautions(head);
   const listed = warnings.slice(0, MOST_NOTICES).map((text) => html`<li>${shortened(text, LONGEST_NOTICE)}</li>`);
-  return html`<section class="verdict ${decision}">
-<svg aria-hidden="true" viewBox="0 0 24 24"><circle cx="12" cy="12" r="12"/><path d="${SIGNS[decision]}"/></svg>
-<div><h2>${words[0]}${words.slice(1).toLowerCase()}</h2><p>${meaning(head)}</p><ul>${reasons}${more(head.reasons.length)}</ul></div></section>
+  return html`<section class="verdict ${kind}">
+<svg aria-hidden="true" viewBox="0 0 24 24"><circle cx="12" cy="12" r="12"/><path d="${SIGNS[kind]}"/></svg>
+<div><h2>${words[0]}${words.slice(1).toLowerCase()}</h2><p>${meaning}</p><ul>${reasons}${more(head.reasons.length)}</ul>
+${seal && html`<small>Seal <code>${seal}</code></small>`}</div></section>
 ${warnings.length > 0 && html`<section class="cautions"><h3>Take note</h3><ul>${listed}${more(warnings.length)}</ul></section>`}\n`;
 }
 

@@ -1,6 +1,7 @@
+import { standingSeal } from '../../audit/short-seal';
 import { commandLine } from '../../common/command-line';
+import { decisionWords } from '../conclusion';
 import type { ReportModel } from '../model';
-import { decisionWords } from '../summary';
 import { excuseTables, statementsTable, waitingTable } from '../tables/people';
 import { failureTables, gradersTable, metricsTable, slicesTable } from '../tables/results';
 import { rulesTable } from '../tables/rules';
@@ -48,6 +49,7 @@ export async function* htmlReport(model: ReportModel): AsyncGenerator<string> {
   const chapters = await chaptersOf(model);
   const cases = caseSections(model);
   const first = await cases.next();
+  const seal = standingSeal(head);
   const contents = [...(first.done ? [] : [{ id: 'cases', title: 'What went wrong' }]), ...chapters];
   yield html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -63,6 +65,7 @@ ${first.value}`.source;
   for (const { id, title, tables } of chapters)
     yield html`<h2 id="${id}">${title}</h2>${tables.map(tableSection)}`.source;
   yield html`</main><footer>Written by Docket. Personal data is masked, and held-out cases are covered.
-To check this decision, export its evidence: <code>${commandLine('audit', 'export', head.run, '--out', 'evidence')}</code></footer></body></html>\n`
+To check this decision, export its evidence: <code>${commandLine('audit', 'export', head.run, '--out', 'evidence')}</code>
+${seal && html`and then <code>${commandLine('audit', 'verify', 'evidence', '--seal', seal)}</code>`}</footer></body></html>\n`
     .source;
 }

@@ -26,6 +26,7 @@ nav { display: flex; flex-wrap: wrap; gap: .3rem 1.6rem; margin-top: 1rem; paddi
 .verdict { display: flex; gap: 1.1rem; padding: 1.4rem 1.5rem; border-radius: 10px; border: 1px solid var(--tone); background: var(--tint) }
 .pass { --tone: var(--good); --tint: #f0f9f4 } .blocked { --tone: var(--bad); --tint: #fdf4f3 }
 .awaiting_review { --tone: var(--caution); --tint: #fff9ec } .inconclusive { --tone: #5d47a8; --tint: #f6f4fd }
+.limited { --tone: #4b5563; --tint: #f5f6f8 }
 .verdict svg { flex: none; width: 2.4rem; height: 2.4rem; fill: var(--tone) }
 .verdict path { fill: none; stroke: #fff; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round }
 .verdict h2 { margin: 0; padding: 0; border: 0; font-size: 1.7rem; line-height: 2.4rem; color: var(--tone) }

@@ -3,6 +3,7 @@ import { type BuiltInMetric, isBuiltIn, type MetricInfo } from '../../gate/metri
 import type { MetricValue, SliceResult } from '../../gate/types';
 import { inUnit, points, spaced } from '../figures';
 import type { ReportHead } from '../head';
+import { isUnmetered } from '../unmetered';
 import {
   type Cell,
   figures,
@@ -50,11 +51,12 @@ const METRIC_TITLES: Record<BuiltInMetric, string> = {
 };
 
 export function metricsTable(head: ReportHead): Table {
+  const metrics = Object.entries(head.metrics).filter(([name]) => !isUnmetered(head, name));
   return comparing(head, {
     title: 'Metrics',
     lead: 'Each figure is given with n, what it was counted over, and where there is one, the range that holds the true value with 95% confidence.',
     columns: [...words('Metric'), ...figures('Baseline', 'Candidate', 'Change')],
-    ...rowsOf(Object.entries(head.metrics), ([name, { baseline, candidate, difference }]) => {
+    ...rowsOf(metrics, ([name, { baseline, candidate, difference }]) => {
       const info = head.definitions.metrics[name];
       const unit = unitOf(head, name);
       const detail = info && `${name} = ${info.formula}; n counts ${info.denominator}`;

@@ -2,7 +2,8 @@ import { asText, type Json } from '../../common/json';
 import { ROLES, type Role } from '../../common/role';
 import { count, percent, shortHash } from '../../common/words';
 import type { Decider } from '../../graders/types';
-import { DECISION_WORDS, moment } from '../figures';
+import { sealedWords } from '../conclusion';
+import { moment } from '../figures';
 import type { ReportHead } from '../head';
 import { extent } from '../summary';
 import { sliceName } from './results';
@@ -102,7 +103,7 @@ export function recordTable(head: ReportHead): Table {
       seal
         ? {
             text: seal.hash,
-            detail: `number ${seal.number}, ${DECISION_WORDS[seal.decision]}, ${moment(seal.at)}${stale ? ', now stale' : ''}`,
+            detail: `number ${seal.number}, ${sealedWords({ decision: seal.decision, stale, dataset })}, ${moment(seal.at)}`,
           }
         : 'none yet',
     ],

@@ -1,9 +1,9 @@
 import { changeWords } from '../../cases/changes';
 import { ROLES } from '../../common/role';
 import { count, percent, plural, someOf } from '../../common/words';
-import { inPoints, inUnit, moment, spaced, usd } from '../figures';
+import { inPoints, inUnit, moment, spaced } from '../figures';
 import type { ReportHead } from '../head';
-import { CALIBRATION_WORDS, exposure } from '../summary';
+import { CALIBRATION_WORDS, costs, exposure } from '../summary';
 import { type Cell, figures, measured, rowsOf, type Table, words } from './table';
 
 // How far the figures can be trusted.
@@ -119,7 +119,7 @@ function power({ detectable_drop: { value, note } }: ReportHead): Cell {
 }
 
 export function factsTable(head: ReportHead): Table {
-  const { bounds, unstable, new_cases, warnings, cost_usd, calibration_backlog: backlog } = head;
+  const { bounds, unstable, new_cases, warnings, calibration_backlog: backlog } = head;
   const cases = (ids: string[] = []) => ids.length > 0 && { text: plural(ids.length, 'case'), detail: someOf(ids, 10) };
   const range = bounds?.candidate;
   const misses = backlog.filter(({ kind }) => kind === 'miss').length;
@@ -136,7 +136,7 @@ export function factsTable(head: ReportHead): Table {
       'Graders that people overruled',
       backlog.length > 0 && `${plural(backlog.length - misses, 'false alarm')}, ${count(misses)} missed`,
     ],
-    ['Cost of this run', `${usd(cost_usd.product)} for the systems, ${usd(cost_usd.evaluation)} for judging`],
+    ['Cost of this run', costs(head)],
   ];
   return {
     title: 'What else to know',

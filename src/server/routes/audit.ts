@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { exportAudit } from '../../client/audit';
 import { decisionsView, explanationView } from '../../client/views/audit';
+import { owesBlindVote } from '../../client/views/open-votes';
+import { Refusal } from '../errors';
 import { asDownload, type Routes } from '../route';
 import { text } from '../schemas/common';
 import { decisionChain, explanation } from '../schemas/runs';
@@ -22,8 +24,11 @@ export const auditRoutes = {
     summary: 'The audit export as a zip archive. It is not masked, and covers nothing',
     needs: 'admin',
     response: 'application/zip',
-    handle: ({ workspace, run, reply }) =>
+    handle: ({ workspace, run, by, reply }) =>
       withScratch(reply, async (out) => {
+        if (await owesBlindVote(workspace, run, by)) {
+          throw new Refusal(409, 'The evidence holds what others said. Give your blind verdicts on this run first.');
+        }
         await exportAudit(workspace, run.id, { out });
         const archive = await (await import('../zip')).zipOf(out);
         asDownload(reply, `${run.id}-audit.zip`, 'application/zip');

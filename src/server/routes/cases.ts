@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { caseView, lookAtCase, sampleView } from '../../client/views/case';
 import { caseHistory, casesPage } from '../../client/views/cases';
 import { caseDocument } from '../../client/views/document';
+import { Refusal } from '../errors';
 import { asDownload, type Routes } from '../route';
 import * as schemas from '../schemas/cases';
 import { countedPage, page, text } from '../schemas/common';
@@ -14,7 +15,7 @@ export const caseRoutes = {
     summary: "A run's cases that match every given filter, likely problems first",
     query: paged(caseFilter),
     response: countedPage(schemas.caseRow),
-    handle: ({ workspace, run, query }) => casesPage(workspace, run, query),
+    handle: ({ workspace, run, by, query }) => casesPage(workspace, run, by, query),
   },
   'GET /api/runs/:run/case': {
     summary: 'A case with its samples, verdicts and records. The page is over repeats',
@@ -32,15 +33,23 @@ export const caseRoutes = {
     summary: "The case in the suite's runs, newest first",
     query: paged(ofCase),
     response: page(schemas.caseInRun),
-    handle: ({ workspace, run, query }) => caseHistory(workspace, run, query),
+    handle: ({ workspace, run, by, query }) => caseHistory(workspace, run, by, query),
   },
   'GET /api/runs/:run/case/document': {
-    summary: 'A fixture that the case names. Text is masked; an image or a PDF is not',
-    query: z.strictObject({ ...ofCase, name: text }),
+    summary: 'A fixture that the case names. Text is masked. Any other file cannot be, and needs `unmask`',
+    query: z.strictObject({
+      ...ofCase,
+      name: text,
+      unmask: flag.describe('Give a file that cannot be masked as it is. Needs the role admin.'),
+    }),
     response: 'application/octet-stream',
-    async handle({ workspace, suites, run, by, query, reply }) {
+    async handle({ workspace, suites, run, me, by, query, reply }) {
       const suiteFile = suites.pathOf(run.plan.suite.name);
-      const { media_type, bytes } = await caseDocument(workspace, run, by, { ...query, suiteFile });
+      const { media_type, masked, bytes } = await caseDocument(workspace, run, by, { ...query, suiteFile });
+      // The same people may download the audit export, which is the only other way to what is not masked.
+      if (!masked && !(query.unmask && me.role === 'admin')) {
+        throw new Refusal(403, 'This file cannot be masked. An admin can ask for it with unmask=true.');
+      }
       if (!SHOWN_IN_PLACE.test(media_type)) {
         asDownload(reply, query.name.replace(/[^\w.-]/g, '_'), 'application/octet-stream');
         return bytes;

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { closeLabelling, giveBlindLabel, openLabelling } from '../../client/people/labelling';
 import { calibrationCell } from '../../client/views/calibration';
 import * as sets from '../../client/views/labelling';
+import { Refusal } from '../errors';
 import { asDownload, type Routes } from '../route';
 import { count, countedPage, figure, named, object, page, person, text, time, yesNo } from '../schemas/common';
 import { note, paged, verdict } from '../schemas/requests';
@@ -79,8 +80,11 @@ export const labellingRoutes = {
   'GET /api/labelling/:set/labels': {
     summary: "A closed set's labels, as the file that `docket calibrate --labels` reads",
     response: 'application/jsonl',
-    async handle({ workspace, params, reply }) {
+    async handle({ workspace, by, params, reply }) {
       const { set, lines } = await sets.labelLines(workspace, params.set);
+      if (await sets.tellsOpenVote(workspace, by, set)) {
+        throw new Refusal(409, 'These labels are withheld while a blind vote on some of their cases is open to you.');
+      }
       asDownload(reply, `labels-${set.number}.jsonl`, 'application/jsonl');
       return Readable.from(lines, { objectMode: false });
     },
@@ -88,14 +92,15 @@ export const labellingRoutes = {
   'POST /api/labelling/:set/calibrate': {
     summary: "Measure the judge against a closed set's labels. It calls the judge",
     response: calibration,
-    async handle({ workspace, suites, params, reply }) {
+    async handle({ workspace, suites, by, params, reply }) {
       const { set, lines } = await sets.labelLines(workspace, params.set);
       const { path } = await suites.named(set.suite);
       const { calibrate } = await import('../../client/measuring/calibrate');
       return withScratch(reply, async (dir) => {
         const labels = join(dir, 'labels.jsonl');
         await writeFile(labels, lines);
-        return calibrate(workspace, set.grader, { suite: path, labels });
+        const report = await calibrate(workspace, set.grader, { suite: path, labels });
+        return (await sets.tellsOpenVote(workspace, by, set)) ? { ...report, disagreements: [] } : report;
       });
     },
   },
@@ -104,7 +109,7 @@ export const labellingRoutes = {
     query: paged({ record: text.describe("The calibration's `record`."), cell: confusion.keyof() }),
     response: countedPage(
       object({ id: text, input: text.nullable(), output: text.nullable(), reason: text.nullable() }),
-    ),
-    handle: ({ workspace, run, query }) => calibrationCell(workspace, run, query),
+    ).extend({ withheld: yesNo.describe('`items` is empty, since this person has a blind vote to give.') }),
+    handle: ({ workspace, run, by, query }) => calibrationCell(workspace, run, by, query),
   },
 } satisfies Partial<Routes>;

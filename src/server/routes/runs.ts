@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { openReport } from '../../client/report';
 import { pageOf } from '../../client/views/paging';
+import { reportView } from '../../client/views/report';
 import { runOverview, runStatus, runsPage, trend } from '../../client/views/runs';
 import { stringifyJson } from '../../common/json';
 import { FORMAT_FILES, FORMATS, type FormatName } from '../../report/formats';
@@ -69,9 +69,9 @@ export const runRoutes = {
     summary: 'The JSON report; with `format`, a report to download',
     query: z.strictObject({ format: z.enum(Object.keys(FORMATS)).optional() }),
     response: reportSchema,
-    async handle({ workspace, run, reply, query: { format } }) {
+    async handle({ workspace, run, by, reply, query: { format } }) {
       const write = await FORMATS[(format ?? 'json') as FormatName]();
-      const model = await openReport(workspace, run.id);
+      const model = await reportView(workspace, run, by);
       const { endings, type } = FORMAT_FILES[(format ?? 'json') as FormatName];
       if (format === undefined) void reply.type(type);
       else asDownload(reply, `${run.id}.${endings[0]}`, `${type}; charset=utf-8`);

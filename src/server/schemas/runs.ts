@@ -4,6 +4,7 @@ import { count, decision, figure, interval, named, object, perRole, record, text
 
 const dataset = named('Dataset', { version: text, cases: count, total_cases: count, tier: text.nullable() });
 const stale = text.nullable().describe('Why the last sealed decision no longer stands.');
+const may_ship = yesNo.describe('A sealed pass of the whole set that still stands, and no measurement of noise.');
 
 export const runStatus = named('RunStatus', {
   run: text,
@@ -11,6 +12,7 @@ export const runStatus = named('RunStatus', {
   created_at: time,
   state: z.enum(['working', 'stopped', 'decided', 'cancelled']),
   decision: decision.nullable().describe('The last sealed one. It holds only while `stale` is null.'),
+  may_ship,
   stale,
   seal: count.nullable(),
   waiting: count.nullable(),
@@ -29,6 +31,8 @@ export const trendPoint = object({
   run: text,
   created_at: time,
   decision,
+  may_ship,
+  stale,
   released: yesNo,
   schedule: text.nullable().describe('The schedule that the run is a turn of.'),
   candidate: text,
@@ -66,6 +70,7 @@ export const head = {
   suite: text,
   created_at: time,
   decision,
+  may_ship,
   stale,
   seal: object({ number: count, hash: text, at: time, decision }).nullable(),
   dataset,

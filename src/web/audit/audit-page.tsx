@@ -1,13 +1,14 @@
 import { Clock, Download } from 'lucide-react';
 import { useState } from 'react';
 import type { ChainLink } from '../../audit/chain';
+import { shortSeal } from '../../audit/short-seal';
 import type { RunStatus } from '../../server/api-types';
 import { urlOf } from '../api/client';
 import { useApi } from '../api/hooks';
 import { Code } from '../content/value';
 import { Hash } from '../run/pins';
 import { useMe } from '../shell/session';
-import { DECISIONS } from '../ui/badges';
+import { lookOf } from '../ui/badges';
 import { Card, Fold, Title, When } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
 import { plainReason } from '../words';
@@ -15,11 +16,11 @@ import { Records } from './records';
 
 const FIRST_LINKS = 20;
 
-function Sealed({ run, link }: { run: string; link: ChainLink }) {
+function Sealed({ status: { run, dataset }, link, stands }: { status: RunStatus; link: ChainLink; stands: boolean }) {
   const { number, hash, previous, at, decision, reasons, records, evidence, docket } = link;
-  const { tone, icon: Icon, children: words } = DECISIONS[decision];
+  const { tone, icon: Icon, children: words } = lookOf({ decision, dataset, stale: null });
   return (
-    <li className={tone}>
+    <li className={stands ? tone : 'plain'}>
       <span className="emblem">
         <Icon />
       </span>
@@ -28,6 +29,7 @@ function Sealed({ run, link }: { run: string; link: ChainLink }) {
           <div className="spread">
             <h2>
               Decision {number}: {words}
+              {!stands && <small> (no longer stands)</small>}
             </h2>
             <small>
               <When at={at} />
@@ -43,7 +45,7 @@ function Sealed({ run, link }: { run: string; link: ChainLink }) {
         <Fold
           summary={
             <span>
-              Sealed as <Hash of={hash} />
+              Sealed as <code>{shortSeal(hash)}</code>
               {previous && (
                 <>
                   , after <Hash of={previous} />
@@ -59,7 +61,8 @@ function Sealed({ run, link }: { run: string; link: ChainLink }) {
   );
 }
 
-export function AuditPage({ status: { run, seal } }: { status: RunStatus }) {
+export function AuditPage({ status }: { status: RunStatus }) {
+  const { run, seal } = status;
   const chain = useApi('GET /api/runs/:run/decisions', { run });
   const [shown, setShown] = useState(FIRST_LINKS);
   const download = (
@@ -77,7 +80,8 @@ export function AuditPage({ status: { run, seal } }: { status: RunStatus }) {
           {isAdmin
             ? 'The download holds raw responses, unmasked. Unpack it, and '
             : 'An admin can download the evidence, and '}
-          <code>docket audit verify</code> works the decision out again from those files alone.
+          <code>docket audit verify DIR --seal SEAL</code> works the decision out again from those files alone, and
+          checks that they end with that seal.
         </p>
       </Card>
       <Loaded query={chain}>
@@ -101,7 +105,7 @@ export function AuditPage({ status: { run, seal } }: { status: RunStatus }) {
                   .toReversed()
                   .slice(0, shown)
                   .map((link) => (
-                    <Sealed key={link.hash} run={run} link={link} />
+                    <Sealed key={link.hash} status={status} link={link} stands={!stale && link === decisions.at(-1)} />
                   ))}
               </ol>
               {decisions.length > shown && (

@@ -35,7 +35,7 @@ function Attempts({ sample, earlier }: { sample: SampleView; earlier: SampleView
         of={{
           Latency: latency_ms != null && duration(latency_ms),
           Tokens: usage?.total_tokens !== undefined && count(usage.total_tokens),
-          Cost: usd(cost_usd),
+          Cost: cost_usd !== null && usd(cost_usd),
           Model: served_model,
           'Reused from': reused_from,
         }}

@@ -1,9 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
+import { EyeOff } from 'lucide-react';
 import { useState } from 'react';
 import type { CaseView } from '../../server/api-types';
-import { reach, urlOf } from '../api/client';
+import { Failure, reach, urlOf } from '../api/client';
 import { Code, Labelled } from '../content/value';
-import { Loading, Problem } from '../ui/states';
+import { useMe } from '../shell/session';
+import { Empty, Loading, Problem } from '../ui/states';
 
 /** The server is asked first, as neither a picture nor a frame can tell why it refused. */
 async function inspect(url: string) {
@@ -14,10 +16,26 @@ async function inspect(url: string) {
   return { type };
 }
 
-function Content({ name, url }: { name: string; url: string }) {
+function Unmaskable({ unmask }: { unmask(): void }) {
+  return (
+    <Empty icon={EyeOff} title="This file cannot be masked">
+      <p>It is not text, and may show personal data.</p>
+      {useMe().isAdmin ? (
+        <button type="button" onClick={unmask}>
+          Show it unmasked
+        </button>
+      ) : (
+        <p>An admin can look at it.</p>
+      )}
+    </Empty>
+  );
+}
+
+function Content({ name, url, unmask }: { name: string; url: string; unmask(): void }) {
   // A run pins its documents, so what was read stays true.
   const { data, error } = useQuery({ queryKey: ['document', url], queryFn: () => inspect(url), staleTime: Infinity });
   const [isBroken, setBroken] = useState(false);
+  if (error instanceof Failure && error.status === 403) return <Unmaskable unmask={unmask} />;
   if (!data) return error ? <Problem error={error} /> : <Loading />;
   if (data.text !== undefined) {
     return (
@@ -41,24 +59,25 @@ function Content({ name, url }: { name: string; url: string }) {
   );
 }
 
+function SourceDocument({ view, name }: { view: CaseView; name: string }) {
+  const [unmask, setUnmask] = useState<true>();
+  const url = urlOf('GET /api/runs/:run/case/document', { run: view.run, query: { id: view.case.id, name, unmask } });
+  const title = unmask ? (
+    <a href={url} target="_blank" rel="noreferrer">
+      {name}
+    </a>
+  ) : (
+    name
+  );
+  return (
+    <div className="document">
+      <Labelled label={<>Source document {title}</>}>
+        <Content name={name} url={url} unmask={() => setUnmask(true)} />
+      </Labelled>
+    </div>
+  );
+}
+
 export function Documents({ view }: { view: CaseView }) {
-  return view.documents.map(({ name }) => {
-    const url = urlOf('GET /api/runs/:run/case/document', { run: view.run, query: { id: view.case.id, name } });
-    return (
-      <div key={url} className="document">
-        <Labelled
-          label={
-            <>
-              Source document{' '}
-              <a href={url} target="_blank" rel="noreferrer">
-                {name}
-              </a>
-            </>
-          }
-        >
-          <Content name={name} url={url} />
-        </Labelled>
-      </div>
-    );
-  });
+  return view.documents.map(({ name }) => <SourceDocument key={`${view.case.id} ${name}`} view={view} name={name} />);
 }

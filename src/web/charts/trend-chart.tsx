@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { isBuiltIn, METRICS } from '../../gate/metrics';
 import type { TrendPoint } from '../../server/api-types';
 import { runPath } from '../paths';
-import { DECISIONS } from '../ui/badges';
+import { lookOf } from '../ui/badges';
 import { day, hour, metricText, moment } from '../words';
 
 const MOST_DATES = 5;
@@ -41,8 +41,8 @@ export function TrendChart({ points, metric }: { points: TrendPoint[]; metric: s
         )}
         <polyline points={known.map(({ run, value }) => `${x(run)},${y(value)}`).join(' ')} />
       </svg>
-      {known.map(({ run, value, decision, released, schedule, created_at }) => {
-        const { icon: Icon, tone, children } = DECISIONS[decision];
+      {known.map(({ run, value, released, schedule, created_at, ...decided }) => {
+        const { icon: Icon, tone, children } = lookOf(decided);
         const label = `${run}, ${moment(created_at)}: ${metricText(metric, value)}. ${children}${released ? ', released' : ''}${schedule ? ', scheduled' : ''}`;
         const style = { left: `${x(run)}%`, top: `${y(value)}%` };
         return (

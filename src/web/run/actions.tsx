@@ -82,7 +82,7 @@ function Release({ status: { run, suite, candidate } }: { status: RunStatus }) {
 /** What this person can do about the decision, most useful first. */
 export function Actions({ overview, inReview }: { overview: RunOverview; inReview?: boolean }) {
   const { isAdmin, mayReview } = useMe();
-  const { run, status, decision, waiting, blocking_cases, cut_short, stale, rerun, dataset } = overview;
+  const { run, status, decision, waiting, blocking_cases, cut_short, stale, rerun, may_ship } = overview;
   if (status.state === 'cancelled') return null;
   const isBlocked = decision === 'blocked' && blocking_cases > 0;
   // Under a budget that is spent, the run would stop again at once.
@@ -106,7 +106,7 @@ export function Actions({ overview, inReview }: { overview: RunOverview; inRevie
       )}
       {isAdmin && (
         <>
-          {decision === 'pass' && !stale && dataset.tier === null && !status.released && <Release status={status} />}
+          {may_ship && !status.released && <Release status={status} />}
           {!cut_short && stale && !inReview && <Resume run={run}>Decide again</Resume>}
           {!cut_short && rerun.errored > 0 && !status.released && (
             <Resume run={run} retryErrors>{`Retry ${plural(rerun.errored, 'error')}`}</Resume>

@@ -22,9 +22,15 @@ export function CalibrationPage({ run }: { run: string }) {
     <>
       <Title>The judge against people</Title>
       <Loaded query={list}>
-        {({ items, total }) => (
+        {({ items, total, withheld }) => (
           <>
             <h2>{`${plural(total, 'output')} ${MEANINGS[cell]}`}</h2>
+            {withheld && (
+              <p className="notice">
+                They are hidden from you until you have given your own verdict on those that are in a blind vote or an
+                open labelling set.
+              </p>
+            )}
             {items.map(({ id, input, output, reason }) => (
               <Card key={id} title={id}>
                 {input === null ? (

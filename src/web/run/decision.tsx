@@ -1,21 +1,28 @@
 import { Clock, LoaderCircle, TriangleAlert } from 'lucide-react';
 import { Link } from 'wouter';
+import { standingSeal } from '../../audit/short-seal';
 import type { Decision } from '../../gate/types';
+import { conclusionOf } from '../../report/conclusion';
 import type { RunOverview, RunStatus } from '../../server/api-types';
 import { casesPath } from '../paths';
 import { Progress } from '../runs/progress';
 import { useMe } from '../shell/session';
-import { DECISIONS } from '../ui/badges';
+import { lookOf } from '../ui/badges';
 import { Title, When } from '../ui/layout';
 import { plainReason, plural, usd } from '../words';
 import { Actions, Cancel, Resume } from './actions';
 
-const HEADLINES: Record<Decision, string> = {
-  pass: 'This change may ship',
+const HEADLINES: Record<Exclude<Decision, 'pass'>, string> = {
   blocked: 'This change may not ship',
   awaiting_review: 'Waiting for a person to read it',
   inconclusive: 'There is not enough evidence to decide',
 };
+
+function headlineOf(overview: RunOverview): string {
+  if (overview.status.state === 'cancelled') return 'This run was cancelled';
+  const { limit, meaning } = conclusionOf(overview);
+  return overview.decision === 'pass' || limit ? meaning.replace(/^([^.]*)\.$/, '$1') : HEADLINES[overview.decision];
+}
 
 function Said({ message, cases, to }: { message: string; cases: number; to: string }) {
   return (
@@ -31,18 +38,16 @@ function Said({ message, cases, to }: { message: string; cases: number; to: stri
 }
 
 export function DecisionCard({ overview, inReview }: { overview: RunOverview; inReview?: boolean }) {
-  const { run, decision, reasons, warnings, stale, review_deadline, status, cut_short } = overview;
-  // Only a sealed decision may say that a change can ship.
-  const unsealedPass = decision === 'pass' && stale !== null;
-  const { tone, icon: Icon } = unsealedPass ? { tone: 'plain', icon: Clock } : DECISIONS[decision];
-  const headline = status.state === 'cancelled' ? 'This run was cancelled' : HEADLINES[decision];
+  const { run, decision, reasons, warnings, stale, review_deadline, cut_short } = overview;
+  const { tone, icon: Icon } = lookOf(overview);
+  const seal = standingSeal(overview);
   return (
     <section className={`decision ${tone}`}>
       <span className="emblem">
         <Icon />
       </span>
       <div className="stack">
-        <h2 aria-live="polite">{unsealedPass ? 'The decision is about to be sealed' : headline}</h2>
+        <h2 aria-live="polite">{headlineOf(overview)}</h2>
         <ul>
           {reasons.map((notice, reason) => (
             <li key={notice.message}>
@@ -74,6 +79,11 @@ export function DecisionCard({ overview, inReview }: { overview: RunOverview; in
             <Said {...notice} to={casesPath(run, { warning })} />
           </p>
         ))}
+        {seal && (
+          <small>
+            Seal <code>{seal}</code>
+          </small>
+        )}
       </div>
       <Actions overview={overview} inReview={inReview} />
     </section>

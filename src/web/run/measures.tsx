@@ -1,6 +1,7 @@
 import { Link } from 'wouter';
 import { ROLES, type Role } from '../../common/role';
 import { isBuiltIn, METRICS, PAIR_METRICS } from '../../gate/metrics';
+import { isUnmetered, spending } from '../../report/unmetered';
 import type { CaseFilter, RunOverview } from '../../server/api-types';
 import type { ErrorKind } from '../../systems/types';
 import { Bar, BarList } from '../charts/bars';
@@ -25,7 +26,7 @@ function behind({ graders }: RunOverview, metric: string, role: Role): CaseFilte
 
 function Measure({ overview, metric }: { overview: RunOverview; metric: string }) {
   const result = overview.metrics[metric];
-  if (!result) return null;
+  if (!result || isUnmetered(overview, metric)) return null;
   const info = isBuiltIn(metric) ? METRICS[metric] : null;
   const most = info?.unit === 'share' ? 1 : Math.max(...ROLES.map((role) => result[role]?.value ?? 0));
   return (
@@ -72,7 +73,8 @@ export function Quality({ overview }: { overview: RunOverview }) {
 }
 
 export function Spending({ overview }: { overview: RunOverview }) {
-  const { run, cost_usd } = overview;
+  const { product, evaluation } = spending(overview);
+  if (evaluation === undefined && SPENDING.every((metric) => isUnmetered(overview, metric))) return null;
   return (
     <Card title="Cost and speed">
       {SPENDING.map((metric) => (
@@ -80,8 +82,10 @@ export function Spending({ overview }: { overview: RunOverview }) {
       ))}
       <Facts
         of={{
-          'Spent on the systems': <Link href={casesPath(run, { order: 'cost' })}>{usd(cost_usd.product)}</Link>,
-          'Spent on judges': usd(cost_usd.evaluation),
+          'Spent on the systems': product !== undefined && (
+            <Link href={casesPath(overview.run, { order: 'cost' })}>{usd(product)}</Link>
+          ),
+          'Spent on judges': evaluation !== undefined && usd(evaluation),
         }}
       />
     </Card>

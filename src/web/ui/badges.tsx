@@ -3,6 +3,7 @@ import {
   ArrowUp,
   Ban,
   Check,
+  CircleDashed,
   CircleHelp,
   Clock,
   LoaderCircle,
@@ -15,6 +16,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CaseResult, Decision, RoleResult } from '../../gate/types';
+import { conclusionOf, type Decided } from '../../report/conclusion';
 import type { RunStatus } from '../../server/api-types';
 
 export type Tone = 'good' | 'bad' | 'wait' | 'info' | 'plain';
@@ -43,15 +45,23 @@ export function ReleasedBadge() {
   );
 }
 
-export const DECISIONS: Record<Decision, Required<Look>> = {
+const DECISIONS: Record<Decision, Required<Look>> = {
   pass: { tone: 'good', icon: Check, children: 'Passed' },
   blocked: { tone: 'bad', icon: X, children: 'Blocked' },
   awaiting_review: { tone: 'wait', icon: Clock, children: 'Awaiting review' },
   inconclusive: { tone: 'plain', icon: CircleHelp, children: 'Inconclusive' },
 };
 
+/** A pass on which nothing may ship has neither the colour nor the sign of one, and says why. */
+export function lookOf(decided: Decided): Required<Look> {
+  const { kind, limit } = conclusionOf(decided);
+  if (kind !== 'limited') return DECISIONS[kind];
+  if (decided.stale !== null) return { tone: 'plain', icon: Clock, children: 'To be decided again' };
+  return { tone: 'plain', icon: CircleDashed, children: `Passed (${limit})` };
+}
+
 /** A decision that no longer stands is never shown as if it did. */
-export function StatusBadge({ status: { state, decision, stale } }: { status: RunStatus }) {
+export function StatusBadge({ status: { state, decision, stale, dataset } }: { status: RunStatus }) {
   if (state === 'working')
     return (
       <Badge tone="info" icon={LoaderCircle}>
@@ -60,7 +70,7 @@ export function StatusBadge({ status: { state, decision, stale } }: { status: Ru
     );
   if (state === 'cancelled') return <Badge icon={Ban}>Cancelled</Badge>;
   if (decision === null || (state === 'stopped' && decision !== 'blocked')) return <Badge icon={Pause}>Stopped</Badge>;
-  return stale ? <Badge icon={Clock}>To be decided again</Badge> : <Badge {...DECISIONS[decision]} />;
+  return stale ? <Badge icon={Clock}>To be decided again</Badge> : <Badge {...lookOf({ decision, stale, dataset })} />;
 }
 
 export const OUTCOMES: Record<RoleResult['outcome'], Look & { children: string }> = {
