@@ -1,3 +1,4 @@
+import { shortSeal } from '../audit/short-seal';
 import type { Standing } from '../audit/standing';
 import { fingerprint } from '../common/hash';
 import { shortened } from '../common/words';
@@ -29,7 +30,7 @@ export const openForge = (origin: CiOrigin): Forge => (origin.forge === 'github'
 export function statusOf(plan: Plan, { head, stale }: Standing): CommitStatus {
   const description =
     stale === null
-      ? `${headline(plan, head)}. ${passRates(head.pass_rate)}. Run ${plan.run}`
+      ? `${headline(plan, head)}. Seal ${shortSeal(head.hash)}. Run ${plan.run}. ${passRates(head.pass_rate)}`
       : `${head ? stale : 'Running.'} Run ${plan.run}`;
   return {
     name: checkName(plan),

@@ -1,5 +1,6 @@
 import { readStanding } from '../audit/standing';
 import type { Decision } from '../gate/types';
+import { conclusionOf } from '../report/conclusion';
 import type { DecisionHead } from '../store/decisions';
 import { readRecords } from '../store/records';
 import { listRuns, readCounters, type StoredRun } from '../store/runs';
@@ -17,6 +18,8 @@ export interface RunSummary {
   state: 'working' | 'stopped' | 'decided' | 'cancelled';
   /** The last sealed decision. */
   decision: Decision | null;
+  /** A sealed pass of the whole set that still stands, and no measurement of noise. */
+  may_ship: boolean;
   /** Why that decision no longer stands. */
   stale: string | null;
   waiting: number | null;
@@ -41,6 +44,7 @@ export async function summarise(db: Db, run: StoredRun, now: Date): Promise<RunS
     created_at: plan.created_at,
     state: cancelled ? 'cancelled' : open ? 'working' : halt || !head ? 'stopped' : 'decided',
     decision: head?.decision ?? null,
+    may_ship: head !== undefined && conclusionOf({ ...head, stale, dataset: plan.dataset }).may_ship,
     stale: head ? stale : null,
     waiting: head?.waiting ?? null,
     released: (await readRecords(db, { run }, ['release'])).length > 0,

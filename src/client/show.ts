@@ -1,11 +1,12 @@
 import { isHeldOut } from '../cases/splits';
 import type { CaseResult } from '../gate/types';
 import { createMask } from '../privacy/mask';
+import { underBlindVote, withholdOutcome, withholdVerdicts } from '../report/blind-votes';
 import { type CaseEvidence, readCaseEvidence } from '../report/case-evidence';
 import { maskResult } from '../report/masking';
 import { readPerson } from '../review/fields';
 import { type Look, type Person, recordsOf } from '../review/records';
-import { insertRecords } from '../store/records';
+import { insertRecords, readGateRecords } from '../store/records';
 import type { StoredRun } from '../store/runs';
 import { entryFor } from '../store/work';
 import type { PlannedCase } from '../suite/plan';
@@ -41,12 +42,15 @@ export async function show(
 ): Promise<ShownCase> {
   const { store, run } = await workspace.run(id);
   const planned = await caseOf(store.db, run, caseId);
-  const result = await (await currentResults(workspace, run)).caseAt(planned.position);
+  const { caseAt, evaluation } = await currentResults(workspace, run);
+  const records = await readGateRecords(store.db, run);
+  const withheld = await underBlindVote(store.db, run, { records, waiting: evaluation.waiting }, null);
+  const result = withholdOutcome(await caseAt(planned.position), withheld);
   const mask = unmask ? undefined : createMask(run.plan.suite.patterns);
   const look = reveal && (await recordLook(workspace, run, planned, reveal));
   return {
     run: run.id,
     result: mask ? maskResult(result, mask) : result,
-    ...(await readCaseEvidence(store.db, run, planned, mask, look)),
+    ...withholdVerdicts(await readCaseEvidence(store.db, run, planned, mask, look), withheld),
   };
 }

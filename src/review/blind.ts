@@ -17,7 +17,10 @@ export function blindVoters(plan: Plan, planned: PlannedCase, vote: Vote, record
   const requirements = requirementsFor(plan.suite.gate, scopeFields(planned.case));
   if (!requirements.some(({ blind }) => blind)) return null;
   const isMeant = (one: Vote) => one.grader === vote.grader && one.output_hash === vote.output_hash;
-  const labels = recordsOf(records, 'label').filter((label) => isMeant(label) && label.content === planned.content);
+  const version = plan.graders[vote.grader]?.version;
+  const labels = recordsOf(records, 'label').filter(
+    (label) => isMeant(label) && label.content === planned.content && label.grader_version === version,
+  );
   const names = standing(labels, withdrawalsIn(records)).map(({ by }) => by.name);
   const isAsked = waiting.some((one) => one.kind === 'verdict' && one.case === planned.case.id && isMeant(one));
   const isShort = labels.length > 0 && (names.length < 2 || quorumOf(requirements, names).needed > 0);

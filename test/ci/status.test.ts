@@ -2,7 +2,12 @@ import { answersIn } from '../../src/ci/comment-answers';
 import { statusOf } from '../../src/ci/publish';
 
 const plan = { run: 'r'.repeat(128), suite: { name: 'echo' }, dataset: { cases: 4, total_cases: 4, tier: null } };
-const head = (decision) => ({ decision, waiting: 1, pass_rate: { baseline: 1, candidate: 0.75 } });
+const head = (decision) => ({
+  decision,
+  hash: 'a'.repeat(64),
+  waiting: 1,
+  pass_rate: { baseline: 1, candidate: 0.75 },
+});
 
 test.each([
   ['pass', null, 'success'],
@@ -14,6 +19,7 @@ test.each([
   const status = statusOf(plan, { head: head(decision), stale });
   expect(status).toMatchObject({ state, name: 'docket/echo' });
   expect(status.description).toHaveLength(140);
+  expect(status.description.includes(`Seal ${'a'.repeat(32)}.`)).toBe(stale === null);
 });
 
 test("a scheduled run does not take the gate's status", () => {

@@ -1,12 +1,11 @@
 import type { Client, ScheduleDescription } from '@temporalio/client';
 import type { ScheduleInput } from '../../../workflows/messages';
 import { messageOf } from '../../common/errors';
-import type { Decision } from '../../gate/types';
 import { namesFor } from '../../runtime/names';
-import { lastDecision } from '../../store/decisions';
 import { lastScheduledRun } from '../../store/runs';
 import type { Store } from '../../store/store';
 import { hasWorkers } from '../running/session';
+import { type RunSummary, summarise } from '../runs';
 
 export interface ScheduleView {
   name: string;
@@ -17,7 +16,7 @@ export interface ScheduleView {
   next_at: string | null;
   /** A worker of its pool has served its suite within the last minutes. */
   served: boolean;
-  last_run: { run: string; decision: Decision | null } | null;
+  last_run: Pick<RunSummary, 'run' | 'decision' | 'may_ship' | 'stale' | 'dataset'> | null;
   /** Why its latest turn started no run. */
   failure: string | null;
 }
@@ -31,11 +30,17 @@ async function lastFailure(client: Client, { info }: ScheduleDescription): Promi
   return handle.result().catch((error) => messageOf(error.cause ?? error));
 }
 
+async function lastRun({ db }: Store, schedule: string): Promise<ScheduleView['last_run']> {
+  const last = await lastScheduledRun(db, schedule);
+  if (!last) return null;
+  const { run, decision, may_ship, stale, dataset } = await summarise(db, last, new Date());
+  return { run, decision, may_ship, stale, dataset };
+}
+
 export async function viewSchedule(client: Client, store: Store, name: string): Promise<ScheduleView> {
   const described = await client.schedule.getHandle(namesFor(store).schedule(name)).describe();
   const [{ suite, pool, planning_queue }] = described.action.args as [ScheduleInput];
   const { paused } = described.state;
-  const last = await lastScheduledRun(store.db, name);
   return {
     name,
     suite,
@@ -44,7 +49,7 @@ export async function viewSchedule(client: Client, store: Store, name: string): 
     paused,
     next_at: paused ? null : (described.info.nextActionTimes[0]?.toISOString() ?? null),
     served: await hasWorkers(client, planning_queue),
-    last_run: last ? { run: last.id, decision: (await lastDecision(store.db, last))?.decision ?? null } : null,
+    last_run: await lastRun(store, name),
     failure: await lastFailure(client, described),
   };
 }

@@ -5,6 +5,7 @@ import { standing, withdrawalsIn } from '../../gate/people';
 import type { CaseResult, SampleFacts } from '../../gate/types';
 import type { Verdict } from '../../graders/types';
 import { createMask } from '../../privacy/mask';
+import { withholdOutcome } from '../../report/blind-votes';
 import { type CaseEvidence, readCaseEvidence, type SampleEvidence } from '../../report/case-evidence';
 import { maskResult } from '../../report/masking';
 import { type Hashed, type Person, type RecordOf, recordsOf } from '../../review/records';
@@ -67,7 +68,7 @@ export async function reviewCard(
   return {
     ...evidence,
     run: run.id,
-    result: maskResult(await results.caseAt(planned.position), mask),
+    result: maskResult(withholdOutcome(await results.caseAt(planned.position), discretion.withheld), mask),
     samples: evidence.samples.map(withhold),
     criterion: Object.entries(criteria ?? {}).find(([name]) => name === named)?.[1] ?? null,
     labels: recordsOf(

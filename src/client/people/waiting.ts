@@ -2,31 +2,48 @@ import { scopeFields } from '../../common/where';
 import { requirementsFor } from '../../gate/people';
 import type { Evaluation, Waiting } from '../../gate/types';
 import { createMask } from '../../privacy/mask';
+import { underBlindVote, withholdWhy } from '../../report/blind-votes';
+import { conclusionOf } from '../../report/conclusion';
 import type { Person } from '../../review/records';
+import { readGateRecords } from '../../store/records';
 import type { StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
 import { caseOf, currentResults } from '../results';
 import { isSame } from '../views/discretion';
 import type { Workspace } from '../workspace';
 
-export interface Outlook extends Pick<Evaluation, 'run' | 'decision' | 'reasons' | 'waiting' | 'review_deadline'> {
+export interface Outlook
+  extends Pick<Evaluation, 'run' | 'decision' | 'dataset' | 'reasons' | 'waiting' | 'review_deadline'> {
+  may_ship: boolean;
+  /** The last sealed decision. */
+  seal: { number: number; hash: string } | null;
   /** Why no sealed decision says so yet. */
   stale: string | null;
 }
 
 /** What the gate says of a run now, and what it waits for. Masked, but for the ids and names to answer by. */
 export async function outlook(workspace: Workspace, id: string): Promise<Outlook> {
-  const { run } = await workspace.run(id);
+  const { store, run } = await workspace.run(id);
   const { evaluation, standing } = await currentResults(workspace, run);
-  const { decision, reasons, waiting, review_deadline } = evaluation;
+  const { decision, dataset, reasons, waiting, review_deadline } = evaluation;
+  const { head, stale } = standing;
+  const withheld = await underBlindVote(
+    store.db,
+    run,
+    { records: await readGateRecords(store.db, run), waiting },
+    null,
+  );
   const mask = createMask(run.plan.suite.patterns);
   const masked = <Notice extends { message: string }>(notice: Notice) => ({ ...notice, message: mask(notice.message) });
   return {
     run: run.id,
     decision,
-    stale: standing.stale,
+    may_ship: conclusionOf({ decision, stale, dataset }).may_ship,
+    seal: head ? { number: head.number, hash: head.hash } : null,
+    stale,
+    dataset,
     reasons: reasons.map(masked),
-    waiting: waiting.map(masked),
+    waiting: waiting.map((item) => masked(withholdWhy(item, withheld))),
     review_deadline,
   };
 }
