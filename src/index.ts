@@ -24,6 +24,7 @@ export type {
   ResumeOptions,
   ReviewOptions,
   RunOptions,
+  SuiteReviewOptions,
   WaiveOptions,
   WithdrawOptions,
 } from './library/options';

@@ -7,6 +7,8 @@ import { installRuntime } from '../src/runtime/install';
 import { namesFor } from '../src/runtime/names';
 import { reachTemporal } from '../src/runtime/place';
 import { pingStore, type Store } from '../src/store/store';
+import { storedName } from '../src/store/suite-names';
+import type { UnnamedSuite } from '../src/suite/identity';
 import type { LoadedSuite } from '../src/suite/types';
 import { sendNew } from '../src/telemetry/send-new';
 import type { ScheduleActivities } from '../workflows/messages';
@@ -60,9 +62,10 @@ export async function runWorker(surroundings: Surroundings, options: WorkerOptio
     ),
   );
 
+  const nameFor = (suite: UnnamedSuite) => storedName(store.db, home, suite);
   const served: ServedSuite[] = [];
   for (const path of queue === undefined ? [] : options.suites?.length ? options.suites : await findSuites(cwd)) {
-    served.push(await ServedSuite.load(store.db, path, { cwd, revision }));
+    served.push(await ServedSuite.load(store.db, path, { cwd, nameFor, revision }));
   }
 
   const place = await reachTemporal(home, (message) => log.info(message));

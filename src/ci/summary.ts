@@ -1,14 +1,18 @@
-import type { Evaluation } from '../gate/types';
 import { commandLine } from '../common/command-line';
 import { scrub } from '../common/secrets';
+import { isWaiting } from '../gate/owed';
+import type { Evaluation } from '../gate/types';
 import { linkTo } from '../notify/words';
 import { FORMATS } from '../report/formats';
 import type { ReportModel } from '../report/model';
 import type { Plan } from '../suite/plan';
 
 /** What people do about a run that waits for them. Lines that begin with spaces are to be typed. */
-export function howToFinish({ run, ci }: Plan, { waiting, suite_changes }: Pick<Evaluation, 'waiting' | 'suite_changes'>): string[] {
-  const ofSuite = suite_changes.some(({ state }) => state === 'waiting');
+export function howToFinish(
+  { run, ci }: Plan,
+  { waiting, suite_changes }: Pick<Evaluation, 'waiting' | 'suite_changes'>,
+): string[] {
+  const ofSuite = suite_changes.some(isWaiting);
   const toType = (forCases: string, forSuite: string) =>
     [waiting.length > 0 && forCases, ofSuite && forSuite].filter(Boolean).join('\n').replace(/^/gm, '    ');
   const link = linkTo(run);
@@ -24,7 +28,10 @@ export function howToFinish({ run, ci }: Plan, { waiting, suite_changes }: Pick<
   if (ci.answers === null) {
     return [
       "The run is in the job's state folder. Answer where the folder is restored and run this job again:",
-      toType(commandLine('review', run, 'CASE', '--as', 'NAME', '--accept'), commandLine('review', run, '--suite-changes', '--as', 'NAME', '--accept')),
+      toType(
+        commandLine('review', run, 'CASE', '--as', 'NAME', '--accept'),
+        commandLine('review', run, '--suite-changes', '--as', 'NAME', '--accept'),
+      ),
     ];
   }
   return [

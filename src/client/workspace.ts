@@ -5,6 +5,8 @@ import { readSecret } from '../common/secrets';
 import { sqlitePath } from '../store/home';
 import { findRun, listRuns, type StoredRun } from '../store/runs';
 import { openStore, type Store } from '../store/store';
+import { storedName } from '../store/suite-names';
+import type { UnnamedSuite } from '../suite/identity';
 
 export interface WorkspaceOptions {
   /** What relative paths start from. Default: the working folder. */
@@ -57,6 +59,12 @@ export class Workspace {
   async existingStore(): Promise<Store | undefined> {
     return this.databaseUrl || existsSync(sqlitePath(this.home)) ? this.store() : undefined;
   }
+
+  /** With `cwd`, this makes a workspace a place to load suites in. */
+  readonly nameFor = async (suite: UnnamedSuite): Promise<string> => {
+    const store = await this.existingStore();
+    return store ? storedName(store.db, this.home, suite) : suite.names[0];
+  };
 
   async run(id: string): Promise<{ store: Store; run: StoredRun }> {
     const store = await this.existingStore();

@@ -1,7 +1,7 @@
 import { type Evidence, readEvidence } from './evidence';
 import { applyMaxDrop } from './max-drop';
 import { type AppliedRule, applyRules } from './rules';
-import { isWaiting, reviewSuiteChanges, type SuiteChangeResult } from './suite-changes';
+import { reviewSuiteChanges, type SuiteChangeResult } from './suite-changes';
 import type { GateInput, Waiting } from './types';
 import { findWaiting } from './waiting';
 
@@ -10,7 +10,7 @@ export interface Assessment extends Evidence {
   rules: AppliedRule[];
   maxDrop: AppliedRule | null;
   waiting: Waiting[];
-  suiteChanges: SuiteChangeResult[];
+  suite_changes: SuiteChangeResult[];
 }
 
 export function assess(input: GateInput): Assessment {
@@ -21,11 +21,7 @@ export function assess(input: GateInput): Assessment {
     ...evidence,
     rules,
     maxDrop,
-    suiteChanges: reviewSuiteChanges(input, evidence),
+    suite_changes: reviewSuiteChanges(input, evidence),
     waiting: findWaiting(evidence, maxDrop ? [...rules, maxDrop] : rules),
   };
 }
-
-/** The suite's changes take one answer together. */
-export const answersOwed = ({ waiting, suiteChanges }: Assessment): number =>
-  waiting.length + Number(suiteChanges.some(isWaiting));

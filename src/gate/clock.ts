@@ -1,8 +1,8 @@
 import { type RecordKind, recordsOf } from '../review/records';
-import { type Assessment, answersOwed, assess } from './assess';
+import { type Assessment, assess } from './assess';
 import { holds, lapsesAt } from './excuses';
 import { durationMs } from './limits';
-import { isWaiting } from './suite-changes';
+import { answersOwed, isWaiting } from './owed';
 import type { GateInput } from './types';
 
 export interface Clock {
@@ -43,7 +43,7 @@ export function readClock(input: GateInput, now: Assessment): Clock {
   return {
     deadline: deadline === null ? null : iso(deadline),
     overdue: [...new Set(late.flatMap(({ waiting }) => waiting.map((item) => item.case)))],
-    overdueChanges: Math.max(0, ...late.map(({ suiteChanges }) => suiteChanges.filter(isWaiting).length)),
+    overdueChanges: Math.max(0, ...late.map(({ suite_changes }) => suite_changes.filter(isWaiting).length)),
     changesAt: changes.length > 0 ? iso(changes.reduce((a, b) => Math.min(a, b))) : null,
   };
 }

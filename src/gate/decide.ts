@@ -1,9 +1,10 @@
 import { canonicalJson } from '../common/json';
-import { answersOwed, assess } from './assess';
+import { assess } from './assess';
 import { readClock } from './clock';
 import { type DecisionFigures, withoutNotes } from './decision-figures';
 import { figuresOf, workOutFigures } from './figures';
 import { judgeResults } from './judges';
+import { answersOwed } from './owed';
 import {
   about,
   assessmentGrounds,
@@ -82,7 +83,7 @@ export function decide(input: GateInput, earlier?: Evaluation): Decided {
     rules: rules.map(describeRule),
     max_drop: max_drop && describeRule(max_drop),
     waiting,
-    suite_changes: assessment.suiteChanges,
+    suite_changes: assessment.suite_changes,
     blocking_cases,
     cut_short: cut && stop && { reason: stop, message: say(cut) },
     review_deadline: clock.deadline,

@@ -106,8 +106,8 @@ function nothingPassed({ plan, rows }: Assessment): Grounds[] {
   return about(idsOf(graded), (cases) => ({ code: 'nothing_passed', cases }));
 }
 
-function suiteChangeGrounds({ suiteChanges }: Assessment): Grounds[] {
-  const inState = (wanted: string) => suiteChanges.filter(({ state }) => state === wanted);
+function suiteChangeGrounds({ suite_changes }: Assessment): Grounds[] {
+  const inState = (wanted: string) => suite_changes.filter(({ state }) => state === wanted);
   const [rejected, waiting] = [inState('rejected'), inState('waiting')];
   const by = [...new Set(rejected.flatMap(({ rejected_by }) => rejected_by))];
   return [

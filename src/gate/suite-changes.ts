@@ -14,8 +14,6 @@ export interface SuiteChangeResult extends Omit<SuiteChange, 'reviewers'>, Quoru
   rejected_by: string[];
 }
 
-export const isWaiting = ({ state }: SuiteChangeResult) => state === 'waiting';
-
 const asChange = (plan: Plan, loosening: Loosening, since: Since): SuiteChange => ({
   id: changeId(loosening),
   ...loosening,

@@ -114,6 +114,13 @@ export class Docket {
     return this.#answered(await review(this.#workspace, run, { ...said, by: stated(as) }));
   }
 
+  /** Accepts or rejects the report's `suite_changes`. */
+  async reviewSuiteChanges(run: string, options: Given.SuiteReviewOptions): Promise<Answered> {
+    const { as, ...said } = checked('reviewSuiteChanges', options);
+    const { reviewSuiteChanges } = await import('../client/people/suite-review');
+    return this.#answered(await reviewSuiteChanges(this.#workspace, run, { ...said, by: stated(as) }));
+  }
+
   /** Gives a person's verdict where one is pending, or on a judge's. */
   async label(run: string, options: Given.LabelOptions): Promise<Answered> {
     const { as, ...said } = checked('label', options);

@@ -64,6 +64,8 @@ export interface ReviewOptions extends Answer {
   answer: 'accept' | 'reject';
 }
 
+export type SuiteReviewOptions = Omit<ReviewOptions, 'cases' | 'cause'>;
+
 export interface LabelOptions extends Answer {
   grader: string;
   verdict: 'pass' | 'fail';
@@ -147,6 +149,7 @@ interface Options {
   resume: ResumeOptions;
   regrade: RegradeOptions;
   review: ReviewOptions;
+  reviewSuiteChanges: SuiteReviewOptions;
   label: LabelOptions;
   waive: WaiveOptions;
   quarantine: QuarantineOptions;
@@ -160,6 +163,7 @@ const SCHEMAS: { [Name in keyof Options]: z.ZodType<Options[Name]> } = {
   resume: work.extend({ retryErrors: yesNo, allowChanges: yesNo }).partial(),
   regrade: work.extend({ id: text }).partial(),
   review: answer.extend({ answer: z.enum(['accept', 'reject']) }),
+  reviewSuiteChanges: answer.pick({ as: true, note: true }).extend({ answer: z.enum(['accept', 'reject']) }),
   label: answer.extend({
     grader: text,
     verdict: z.enum(['pass', 'fail']),

@@ -26,7 +26,7 @@ export async function findByMaskedId(db: Db, run: StoredRun, id: string): Promis
 const ID_FIELDS = new Set(['id', 'case', 'cases', 'blocking_cases', 'new_cases', 'unstable']);
 
 /** Their keys are the suite's own choice. */
-const SUITE_FIELDS = new Set(['where', 'config', 'criteria']);
+const SUITE_FIELDS = new Set(['where', 'config', 'criteria', 'before', 'after']);
 
 /** The fewest digits of anything that a built-in pattern finds in a bare number. */
 const LONG_NUMBER = 1e11;

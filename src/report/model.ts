@@ -5,8 +5,10 @@ import { createMask } from '../privacy/mask';
 import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
+import { underBlindVote, type Withheld, withholdWhy } from './blind-votes';
 import type { CaseEvidence } from './case-evidence';
 import { caseReader, type Detailed } from './case-reader';
+import { creepingDrop } from './creeping-drop';
 import { headOf, type ReportHead } from './head';
 import { maskFigures } from './masking';
 import { readModelChanges } from './model-changes';
@@ -45,13 +47,17 @@ export async function reportModel(
   db: Db,
   run: StoredRun,
   results: Results & { standing: Standing },
-  survey?: Survey,
+  /** `withheld` is by default what is kept from anyone. */
+  known: { survey?: Survey; withheld?: Withheld } = {},
 ): Promise<ReportModel> {
-  const { evaluation, standing } = results;
+  const { standing } = results;
   const { patterns, gate } = run.plan.suite;
   const mask = createMask(patterns);
-  const { defects, heldOut, maskedIds } = survey ?? (await surveyOf(results, mask));
+  const { defects, heldOut, maskedIds } = known.survey ?? (await surveyOf(results, mask));
   const said = await readSaid(db, run);
+  const { waiting } = results.evaluation;
+  const withheld = known.withheld ?? (await underBlindVote(db, run, { records: said, waiting }, null));
+  const evaluation = { ...results.evaluation, waiting: waiting.map((item) => withholdWhy(item, withheld)) };
   const status = await readSetStatus(db, run, heldOut);
 
   const people = [
@@ -62,12 +68,17 @@ export async function reportModel(
   const shownId = (id: string) => maskedIds.get(id) ?? mask(id);
   const maskButPeople = createMask(patterns, new Set(people));
   const masked = <T>(figures: T) => maskFigures(figures, maskButPeople, shownId);
+  const warnings = [...evaluation.warnings, ...(await creepingDrop(db, run, results))];
   const model_changes = await readModelChanges(db, run, evaluation.served_models);
   const head = masked(
-    headOf(run, evaluation, standing, { set_status: status, model_changes, unresolved_defects: defects }),
+    headOf(run, { ...evaluation, warnings }, standing, {
+      set_status: status,
+      model_changes,
+      unresolved_defects: defects,
+    }),
   );
 
-  const reader = caseReader(db, run, results, mask, maskedIds);
+  const reader = caseReader(db, run, results, { mask, maskedIds, withheld });
   return {
     head,
     ...reader,

@@ -12,7 +12,16 @@ import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
 
-const KINDS = ['review', 'label', 'waiver', 'quarantine', 'withdrawal', 'cancellation', 'release'] as const;
+const KINDS = [
+  'review',
+  'label',
+  'suite_review',
+  'waiver',
+  'quarantine',
+  'withdrawal',
+  'cancellation',
+  'release',
+] as const;
 
 type Said = Extract<Hashed, { kind: (typeof KINDS)[number] }>;
 
@@ -47,7 +56,7 @@ export async function readSaid(db: Db, run: StoredRun): Promise<Said[]> {
   const records = [...(await readGateRecords(db, run)), ...(await readRecords(db, { run }, ['release']))];
   return records
     .filter((record): record is Said => KINDS.some((kind) => kind === record.kind))
-    .filter((record) => 'case_id' in record || record.run === run.id)
+    .filter((record) => 'case_id' in record || record.kind === 'suite_review' || record.run === run.id)
     .sort((a, b) => a.at.localeCompare(b.at));
 }
 
@@ -57,6 +66,9 @@ export const namesIn = (said: Said[]) => said.flatMap((record) => authorOf(recor
 async function bearingOn(db: Db, run: StoredRun, results: Results, said: Said[]): Promise<Set<string>> {
   const { waivers, quarantines } = results.evaluation;
   const bearing = new Set([...waivers, ...quarantines].map(({ record }) => record));
+  const changes = new Set(results.evaluation.suite_changes.map(({ id }) => id));
+  for (const review of recordsOf(said, 'suite_review'))
+    if (review.changes.some((id) => changes.has(id))) bearing.add(review.hash);
   const earlier = new Map<string, Said[]>();
   for (const record of said) {
     if (record.run === run.id) bearing.add(record.hash);
@@ -80,6 +92,7 @@ async function bearingOn(db: Db, run: StoredRun, results: Results, said: Said[])
 /** Answers with the same key replace each other. */
 function keyOf(record: Said): string {
   if (record.kind === 'review') return JSON.stringify([personKey(record.by.name), record.case_id, record.subject]);
+  if (record.kind === 'suite_review') return JSON.stringify([personKey(record.by.name), record.changes]);
   if (record.kind !== 'label') return record.hash;
   return JSON.stringify([personKey(record.by.name), record.case_id, record.grader, record.output_hash]);
 }
@@ -88,6 +101,8 @@ function contentOf(record: Said, isBlind: boolean, kinds: Map<string, Said['kind
   switch (record.kind) {
     case 'review':
       return { answer: record.answer, cause: record.cause, note: record.note };
+    case 'suite_review':
+      return { answer: record.answer, note: record.note };
     case 'label': {
       const { grader, role, verdict, judged, cause, note } = record;
       return isBlind ? { grader, role, answer: null } : { grader, role, answer: verdict, judged, cause, note };
@@ -96,7 +111,7 @@ function contentOf(record: Said, isBlind: boolean, kinds: Map<string, Said['kind
     case 'quarantine':
       return { expires: record.expires };
     case 'withdrawal':
-      return { withdraws: kinds.get(record.record), note: record.note };
+      return { withdraws: kinds.get(record.record), note: isBlind ? undefined : record.note };
     default:
       return {};
   }
@@ -133,7 +148,7 @@ export async function statementsOf(
     const { kind, at, hash } = record;
     const id = 'case_id' in record ? record.case_id : null;
     const { name = null, identity = null } = authorOf(record) ?? {};
-    const content = contentOf(record, blind.has(hash), kinds);
+    const content = contentOf(record, blind.has(record.kind === 'withdrawal' ? record.record : hash), kinds);
     if (content.note && id !== null && heldOut.has(id)) content.note = COVERED;
     const stands = last.get(keyOf(record)) === hash && !withdrawn.has(hash);
     return { kind, at, name, identity, run: record.run, case: id, ...content, stands, hash };

@@ -1,12 +1,15 @@
+import { standingSeal } from '../audit/short-seal';
 import { oneLine } from '../common/printable';
 import { ROLES } from '../common/role';
 import { count, percent, plural, someOf } from '../common/words';
 import type { SampleCounts, SliceResult } from '../gate/types';
-import { describeDifference, inPoints, percentInterval, usd } from './figures';
+import { decisionWords } from './conclusion';
+import { describeDifference, inPoints, percentInterval } from './figures';
 import type { ReportHead, ReportModel } from './model';
 import { nextSteps } from './next-steps';
 import { marksOf, notableCases, whatWentWrong } from './notable';
-import { causes, cautions, comparison, decisionWords, excusesInForce, exposure, extent, judgeStates } from './summary';
+import { changeTitle } from './suite-changes';
+import { causes, cautions, comparison, costs, excusesInForce, exposure, extent, judgeStates } from './summary';
 import { clip, columns, hanging, inDecisionColor, labelled, PLAIN_SCREEN, type Screen } from './terminal';
 
 // So that the report fits a screen.
@@ -18,9 +21,11 @@ const LABEL_WIDTH = 11;
 
 function headline(head: ReportHead, screen: Screen): string[] {
   const { bold, dim } = screen.colors;
+  const seal = standingSeal(head);
   return [
-    `${bold(inDecisionColor(head.decision, decisionWords(head), screen))}  ${dim(`run ${head.run}`)}`,
+    `${bold(inDecisionColor(head, decisionWords(head), screen))}  ${dim(`run ${head.run}`)}`,
     hanging('', oneLine(`${head.suite}: ${comparison(head)}, ${extent(head)}`), screen),
+    ...(seal ? [dim(`seal ${seal}`)] : []),
   ];
 }
 
@@ -104,13 +109,18 @@ function figures(head: ReportHead, screen: Screen): string[] {
       'Power',
       detectable_drop.value !== null && `this set can detect a drop of ${inPoints(detectable_drop.value)} or more`,
     ],
-    [
-      'Cost',
-      Boolean(cost_usd.product || cost_usd.evaluation) &&
-        `${usd(cost_usd.product)} for the systems, ${usd(cost_usd.evaluation)} for judging`,
-    ],
+    ['Cost', Boolean(cost_usd.product || cost_usd.evaluation) && costs(head)],
   ];
   return rows.flatMap(([label, text]) => (text ? [labelled(label, text, screen, LABEL_WIDTH)] : []));
+}
+
+function suiteChanges({ suite_changes }: ReportHead, { colors, width }: Screen): string[] {
+  const open = suite_changes.filter(({ state }) => state !== 'accepted');
+  const lines = open.slice(0, MOST_CASES).map((change) => oneLine(changeTitle(change)));
+  if (open.length > MOST_CASES) lines.push(`and ${count(open.length - MOST_CASES)} more`);
+  return lines.map((line, index) =>
+    clip(colors.yellow((index === 0 ? 'Suite' : '').padEnd(LABEL_WIDTH)) + line, width),
+  );
 }
 
 async function flips(model: ReportModel, screen: Screen): Promise<string[]> {
@@ -142,6 +152,7 @@ export async function* textReport(model: ReportModel, screen = PLAIN_SCREEN): As
     headline(head, screen),
     why(head, screen),
     figures(head, screen),
+    suiteChanges(head, screen),
     await flips(model, screen),
     next(head, screen),
   ];

@@ -8,9 +8,9 @@ import { readSuiteFile, type SuiteFile } from '../suite/file';
 import { BUILT_IN_TIERS } from '../suite/tiers';
 import type { ServedSuite } from './api-types';
 
-async function read({ cwd }: Workspace, path: string | undefined): Promise<SuiteFile> {
+async function read(workspace: Workspace, path: string | undefined): Promise<SuiteFile> {
   const problems = new Problems();
-  const suite = await readSuiteFile(path, cwd, problems);
+  const suite = await readSuiteFile(path, workspace, problems);
   problems.throwIfAny();
   return suite;
 }

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { InputError, type Problem } from '../common/errors';
 import { isJsonObject, type Json, toPlain } from '../common/json';
 import { type Document, kindOf } from '../files/document';
 import { inMegabytes, LIMITS, measure, TOO_DEEP } from '../files/limits';
 import type { Problems } from '../files/problems';
 import { checkSize, readText, shownPath } from '../files/text';
+import { defaultName, describeUnnamed, type SuiteOrigin, type UnnamedSuite } from './identity';
 import { nameFindings, soleCandidate } from './names';
 import { type SuiteConfig, suiteSchema } from './schema';
 import { describeFinding, type Finding, validate } from './validate';
@@ -20,8 +21,17 @@ export interface SuiteFile {
   config: SuiteConfig;
   /** The `name` that the file gives, if any. */
   writtenName: string | undefined;
+  /** Only of a suite without a `name`, in a repository. */
+  origin?: SuiteOrigin;
   /** Gives a finding its file, line and key. */
   locate(finding: Finding): Problem;
+}
+
+export interface SuitePlace {
+  /** What a relative path, and file names in messages, start from. */
+  cwd: string;
+  /** Chooses the name of a suite that gives none, so that it shares no history. Default: its folder's. */
+  nameFor?(suite: UnnamedSuite): Promise<string>;
 }
 
 export function statOf(path: string) {
@@ -40,12 +50,6 @@ function findSuite(given: string | undefined, cwd: string): string {
   throw new InputError(
     `There is no docket.yaml in ${given ?? 'this folder'}. Name a suite file, or start one with: docket init`,
   );
-}
-
-/** Two suites in one folder must not share their releases and waivers. */
-function defaultName(path: string): string {
-  const folder = basename(dirname(path));
-  return DEFAULT_NAMES.includes(basename(path)) ? folder : `${folder}/${basename(path, extname(path))}`;
 }
 
 /** A small JSON or YAML file of settings. */
@@ -94,7 +98,11 @@ function droppedKeys(value: Json, path: Finding['path'] = []): Finding[] {
 }
 
 /** Reads a suite file, and adds to `problems` what is wrong but does not stand in the way of further checks. */
-export async function readSuiteFile(given: string | undefined, cwd: string, problems: Problems): Promise<SuiteFile> {
+export async function readSuiteFile(
+  given: string | undefined,
+  { cwd, nameFor }: SuitePlace,
+  problems: Problems,
+): Promise<SuiteFile> {
   const path = findSuite(given, cwd);
   const [dir, file] = [dirname(path), shownPath(path, cwd)];
   const { value, lineOf } = await readSettings(path, cwd);
@@ -107,9 +115,13 @@ export async function readSuiteFile(given: string | undefined, cwd: string, prob
   const placed = faults.map(({ path, message }) => ({ file, line: lineOf(path), message }));
   for (const problem of placed.sort((a, b) => a.line - b.line)) problems.add(problem);
   if (!('data' in result)) throw problems.toError();
-  const { name = defaultName(path), candidate = soleCandidate(result.data) ?? '' } = result.data;
+  const unnamed = nameFor && result.data.name === undefined ? await describeUnnamed(path) : undefined;
+  const {
+    name = (unnamed && (await nameFor?.(unnamed))) ?? defaultName(path),
+    candidate = soleCandidate(result.data) ?? '',
+  } = result.data;
   const config = { ...result.data, name, candidate };
   const locate = (finding: Finding) => ({ file, line: lineOf(finding.path), message: describeFinding(finding) });
   for (const finding of nameFindings(config)) problems.add(locate(finding));
-  return { path, dir, config, writtenName: result.data.name, locate };
+  return { path, dir, config, writtenName: result.data.name, origin: unnamed?.origin, locate };
 }

@@ -9,6 +9,7 @@ import { checkGate } from '../gate/check';
 import { checkGraders, describeGraders, graderWarnings } from '../graders/describe';
 import { readSuiteCases } from './case-files';
 import { assignGraders, excuseFindings, systemFindings } from './checks';
+import type { SuitePlace } from './file';
 import { readSuiteFile, type SuiteFile } from './file';
 import { hashFixtures } from './fixtures';
 import { hashNamedFiles, inlineSchemas } from './named-files';
@@ -20,20 +21,18 @@ import { describeSystemCode } from './system-code';
 import type { LoadedSuite } from './types';
 import type { Finding } from './validate';
 
-export interface LoadOptions {
+export interface LoadOptions extends Partial<SuitePlace> {
   /** Default: git's commit and uncommitted changes. */
   revision?: string;
-  /** What a relative path, and file names in messages, start from. Default: the working folder. */
-  cwd?: string;
 }
 
 /** The suite file alone, with its JSON Schemas inlined, for commands that need no cases. */
 export async function readSuiteConfig(
   path?: string,
-  { cwd = process.cwd() }: Pick<LoadOptions, 'cwd'> = {},
+  { cwd = process.cwd(), nameFor }: Partial<SuitePlace> = {},
 ): Promise<Pick<SuiteFile, 'path' | 'dir' | 'config'>> {
   const problems = new Problems();
-  const suite = await readSuiteFile(path, cwd, problems);
+  const suite = await readSuiteFile(path, { cwd, nameFor }, problems);
   await inlineSchemas(suite, cwd, problems);
   for (const finding of checkGraders(suite.config)) problems.add(suite.locate(finding));
   problems.throwIfAny();
@@ -45,9 +44,9 @@ export async function readSuiteConfig(
  * needs no key. Throws one `InputError` with all that is wrong.
  */
 export async function loadSuite(path?: string, options: LoadOptions = {}): Promise<LoadedSuite> {
-  const { cwd = process.cwd() } = options;
+  const { cwd = process.cwd(), nameFor } = options;
   const problems = new Problems();
-  const suite = await readSuiteFile(path, cwd, problems);
+  const suite = await readSuiteFile(path, { cwd, nameFor }, problems);
   const { config, dir } = suite;
   const report = (findings: Finding[]) => {
     for (const finding of findings) problems.add(suite.locate(finding));
@@ -98,6 +97,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   return {
     path: suite.path,
     dir,
+    origin: suite.origin,
     config,
     cases: loaded,
     graders: describeGraders(config, graderNames, named.graderFiles, cases),

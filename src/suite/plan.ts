@@ -5,6 +5,7 @@ import type { PerRole, Role } from '../common/role';
 import type { GraderInfo } from '../graders/types';
 import type { SystemConfig } from '../systems/schema';
 import type { SuiteChange } from './changes/types';
+import type { SuiteOrigin } from './identity';
 import type { SuiteConfig } from './schema';
 import type { Pins } from './types';
 
@@ -33,7 +34,7 @@ export interface Plan {
   suite: SuiteConfig;
   pins: Pins;
   /** Where `resume` looks for the suite file: from the state folder, and then where it was. */
-  file?: { from_home: string; absolute: string };
+  file?: { from_home: string; absolute: string; origin?: SuiteOrigin };
   /** Set when `--revision` named the revision. */
   revision_stated?: true;
   /** `cases` of the set's `total_cases` are in this run; fewer only with a `tier`. */

@@ -1,6 +1,7 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
+import { promisify } from 'node:util';
 
 /** Whether git ran and succeeded. Its output is streamed, as a diff can be large. */
 function git(dir: string, args: string[], onOutput: (bytes: Buffer) => void): Promise<boolean> {
@@ -58,3 +59,9 @@ export async function readCheckout(dir: string): Promise<Checkout | null> {
 }
 
 export const gitRevision = async (dir: string) => (await readCheckout(dir))?.revision ?? null;
+
+/** What git prints. It rejects when git fails, or is not there. */
+export async function gitOutput(cwd: string, args: string[], env = {}): Promise<string> {
+  const options = { cwd, env: { ...process.env, ...env }, maxBuffer: Infinity };
+  return (await promisify(execFile)('git', args, options)).stdout.trim();
+}

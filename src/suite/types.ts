@@ -2,6 +2,7 @@ import type { ChangelogStatus } from '../cases/changelog';
 import type { PlacedCase } from '../cases/read';
 import type { LoadedCase } from '../cases/types';
 import type { GraderInfo } from '../graders/types';
+import type { SuiteOrigin } from './identity';
 import type { SuiteConfig } from './schema';
 
 /** What a run is bound to. A process with other pins may not sample or grade it. */
@@ -33,6 +34,8 @@ export interface LoadedSuite {
   /** Absolute. */
   path: string;
   dir: string;
+  /** Only of a suite without a `name`, in a repository. */
+  origin?: SuiteOrigin;
   /** With defaults filled in and schema files inlined. Plain JSON that holds no secret. */
   config: SuiteConfig;
   /** In the order of their files. */

@@ -1,10 +1,12 @@
+import { standingSeal } from '../../audit/short-seal';
 import type { Answered } from '../../client/people/answers';
 import { type Outlook, outlook } from '../../client/people/waiting';
 import { commandLine } from '../../common/command-line';
 import { oneLine } from '../../common/printable';
 import { count, plural, shortHash } from '../../common/words';
+import { answersOwed, isWaiting } from '../../gate/owed';
 import type { Quorum } from '../../gate/types';
-import { decisionWords } from '../../report/summary';
+import { decisionWords } from '../../report/conclusion';
 import { hanging, inDecisionColor, type Screen } from '../../report/terminal';
 import type { Hashed } from '../../review/records';
 import type { Call } from '../action';
@@ -12,24 +14,23 @@ import type { Call } from '../action';
 const MOST_RECORDS = 10;
 const MOST_REASONS = 4;
 
-export function standingLines(
-  { run, decision, stale, reasons, waiting, suite_changes, review_deadline }: Outlook,
-  screen: Screen,
-) {
-  const owed = waiting.length + Number(suite_changes.some(({ state }) => state === 'waiting'));
-  const words = decisionWords({ decision, stale });
+export function standingLines(now: Outlook, screen: Screen) {
+  const { run, decision, reasons, review_deadline } = now;
+  const seal = standingSeal(now);
+  const owed = answersOwed(now);
   const deadline = review_deadline === null ? '' : `, due by ${review_deadline}`;
   const open = owed === 0 ? 'Nothing waits for people.' : `It waits for ${plural(owed, 'answer')}${deadline}.`;
   const why = decision === 'blocked' || decision === 'inconclusive' ? reasons.slice(0, MOST_REASONS) : [];
   return [
-    `${screen.colors.bold(inDecisionColor(decision, words, screen))}  run ${run}. ${open}`,
+    `${screen.colors.bold(inDecisionColor(now, decisionWords(now), screen))}  run ${run}. ${open}`,
+    ...(seal ? [screen.colors.dim(`seal ${seal}`)] : []),
     ...why.map(({ message }) => hanging('  • ', oneLine(message), screen)),
   ];
 }
 
 /** With how to read the suite's changes, which no list of cases shows. */
 export function standingAndNext(now: Outlook, screen: Screen): string[] {
-  const open = now.suite_changes.filter(({ state }) => state === 'waiting').length;
+  const open = now.suite_changes.filter(isWaiting).length;
   const how = commandLine('review', now.run, '--suite-changes');
   const next = `${plural(open, 'change')} to the suite could hide a loss. To read: ${how}`;
   return [...standingLines(now, screen), ...(open > 0 ? [`  ! ${next}`] : [])];

@@ -5,6 +5,7 @@ import { type CiOptions, releaseInCi, runInCi, tellForge } from '../../client/au
 import { makeOutputFolder, writeCiOutputs } from '../../client/automation/ci-outputs';
 import type { Told } from '../../client/automation/notify';
 import { InputError } from '../../common/errors';
+import { answersOwed } from '../../gate/owed';
 import { headline } from '../../notify/words';
 import type { Call, Handler } from '../action';
 import { following, type WorkFlags } from '../following';
@@ -44,13 +45,13 @@ async function gate({ workspace, args: [suite], flags }: CiCall, annotations: An
       if (flags.release && decision === 'pass') tell(await releaseInCi(workspace, id));
       await printReport(workspace, id, flags);
 
-      const finish = decision === 'awaiting_review' ? howToFinish(plan) : [];
+      const finish = decision === 'awaiting_review' ? howToFinish(plan, head) : [];
       const warnings = undelivered(told);
       for (const line of [...finish, ...warnings]) tell(line);
       annotations.push(
         {
           level: LEVELS[decision],
-          title: `Docket: ${headline(plan, { decision, waiting: head.waiting.length })}`,
+          title: `Docket: ${headline(plan, { decision, waiting: answersOwed(head) })}`,
           message: [...finish, ...head.reasons.map(({ message }) => message)].join('\n'),
         },
         ...warnings.map((message): Annotation => ({ level: 'warning', title: 'Docket', message })),

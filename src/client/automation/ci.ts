@@ -73,7 +73,7 @@ export async function runInCi(workspace: Workspace, options: CiOptions): Promise
   if (options.release && (options.tier ?? 'full') !== 'full') {
     throw new InputError('Only a run of the whole set can be released: leave out --tier or --release.');
   }
-  const suite = await loadSuite(options.suite, { revision: options.revision, cwd: workspace.cwd });
+  const suite = await loadSuite(options.suite, { ...workspace, revision: options.revision });
   if (options.baseState !== undefined) await takeBaseState(workspace, options.baseState, suite.config.name);
   const { db } = await workspace.store();
   const ci = job && originOf(workspace, job, suite, options);

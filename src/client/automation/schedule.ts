@@ -63,7 +63,7 @@ export function createSchedule(workspace: Workspace, options: ScheduleOptions): 
   return onTeam(workspace, name, async (client, store) => {
     checkQueue(workspace, options);
     const { spec, when } = readTimes(options);
-    const { config } = await loadSuite(options.suite, { cwd: workspace.cwd });
+    const { config } = await loadSuite(options.suite, workspace);
     await releasedBaseline(store.db, config.name);
     const names = namesFor(store);
     const input: ScheduleInput = {

@@ -27,7 +27,7 @@ export interface Explanation {
 }
 
 /** The revision is left out: nothing here is pinned, and asking git takes time. */
-const load = ({ cwd }: Workspace, path: string | undefined) => loadSuite(path, { cwd, revision: '' });
+const load = (workspace: Workspace, path: string | undefined) => loadSuite(path, { ...workspace, revision: '' });
 
 export async function openCaseSet(workspace: Workspace, path: string | undefined): Promise<CaseSet> {
   const suite = await load(workspace, path);

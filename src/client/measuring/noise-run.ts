@@ -47,7 +47,7 @@ function measurable({ cases, graders }: LoadedSuite): LoadedCase[] {
  */
 export async function runForNoise(workspace: Workspace, options: NoiseRunOptions = {}): Promise<StoredRun> {
   checkQueue(workspace, options);
-  const suite = await loadSuite(options.suite, { revision: options.revision, cwd: workspace.cwd });
+  const suite = await loadSuite(options.suite, { ...workspace, revision: options.revision });
   const { config } = suite;
   const { system = config.candidate } = options;
   if (!Object.hasOwn(config.systems, system)) {

@@ -97,7 +97,7 @@ async function planOnly(workspace: Workspace, suite: LoadedSuite, options: RunOp
 
 /** The calls that a run would make, and an estimate of their cost. It needs no key, and calls and stores nothing. */
 export async function dryRun(workspace: Workspace, options: RunOptions = {}): Promise<DryRun> {
-  const suite = await loadSuite(options.suite, { revision: options.revision, cwd: workspace.cwd });
+  const suite = await loadSuite(options.suite, { ...workspace, revision: options.revision });
   const { plan, cases, known: knownRun } = await planOnly(workspace, suite, options);
   const baseline = await estimateRole(plan, cases, 'baseline');
   const candidate = await estimateRole(plan, cases, 'candidate');

@@ -77,7 +77,7 @@ export function makePlan(workspace: Workspace, suite: LoadedSuite, cases: Loaded
     seed: suite.config.seed,
     suite: suite.config,
     pins: suite.pins,
-    file: { from_home: relative(workspace.home, suite.path), absolute: suite.path },
+    file: { from_home: relative(workspace.home, suite.path), absolute: suite.path, origin: suite.origin },
     ...(options.revision !== undefined && { revision_stated: true }),
     dataset: {
       version: suite.pins.cases,

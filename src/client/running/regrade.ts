@@ -41,7 +41,7 @@ export async function regrade(
   const { id, revision } = options;
   checkQueue(workspace, options);
   const { store, run: source } = await workspace.run(sourceId);
-  const suite = await loadSuite(options.suite ?? suiteFileOf(workspace, source), { revision, cwd: workspace.cwd });
+  const suite = await loadSuite(options.suite ?? suiteFileOf(workspace, source), { ...workspace, revision });
   if (suite.config.name !== source.plan.suite.name) {
     throw new InputError(
       `Run ${source.id} belongs to the suite ${source.plan.suite.name}, not to ${suite.config.name}.`,

@@ -89,8 +89,7 @@ export async function goOn(workspace: Workspace, run: StoredRun, options: Resume
     import('../../suite/load'),
     import('../../workbench/open'),
   ]);
-  const suite =
-    loaded ?? (await loadSuite(options.suite ?? suiteFileOf(workspace, run), { revision, cwd: workspace.cwd }));
+  const suite = loaded ?? (await loadSuite(options.suite ?? suiteFileOf(workspace, run), { ...workspace, revision }));
   const changes = changesOf(run, suite, options);
   const budget_usd = budgetOf(changes.changed_pins || !last ? suite : undefined);
   const order = {

@@ -126,7 +126,7 @@ export async function runSuite(workspace: Workspace, options: RunOptions = {}): 
   const { id, revision } = options;
   checkQueue(workspace, options);
   if (id !== undefined) checkRunId(id);
-  const suite = await loadSuite(options.suite, { revision, cwd: workspace.cwd });
+  const suite = await loadSuite(options.suite, { ...workspace, revision });
   const { db } = await workspace.store();
 
   const known = id === undefined ? undefined : await findRun(db, id);

@@ -17,12 +17,13 @@ const withoutCases = <Item>(items: Item[]) => items.map((item) => ({ ...item, ca
 
 /** A report's model with the gate's lists of cases left empty, for which no case's result is read or masked. */
 export function briefModel(db: Db, run: StoredRun, snapshot: Snapshot): Promise<ReportModel> {
-  const { reasons, warnings, rules } = snapshot.evaluation;
+  const { reasons, warnings, rules, max_drop } = snapshot.evaluation;
   const evaluation = {
     ...snapshot.evaluation,
     ...{ reasons: withoutCases(reasons), warnings: withoutCases(warnings), rules: withoutCases(rules) },
     ...{ waiting: [], blocking_cases: [], new_cases: [], calibration_backlog: [] },
+    max_drop: max_drop && { ...max_drop, cases: [] },
     unstable: { baseline: [], candidate: [] },
   };
-  return reportModel(db, run, { ...snapshot, evaluation }, surveyOf(snapshot.listing));
+  return reportModel(db, run, { ...snapshot, evaluation }, { survey: surveyOf(snapshot.listing), withheld: new Map() });
 }

@@ -1,5 +1,8 @@
+import type { Quorum } from '../../gate/input-types';
+import { isWaiting } from '../../gate/owed';
 import { withdrawalsIn } from '../../gate/people';
 import type { Waiting } from '../../gate/types';
+import { withholdWhy } from '../../report/blind-votes';
 import type { Person } from '../../review/records';
 import { authorOf } from '../../review/records';
 import { readLastDecisions } from '../../store/overviews';
@@ -9,7 +12,7 @@ import type { Db } from '../../store/store';
 import { readWorkState } from '../../store/work';
 import { waitingFor } from '../people/waiting';
 import type { Workspace } from '../workspace';
-import { isSame } from './discretion';
+import { Discretion, isSame } from './discretion';
 import { pageOf } from './paging';
 import { snapshotOf } from './snapshot';
 import type { Inbox, InboxItem, PageQuery } from './types';
@@ -37,6 +40,9 @@ async function countAnswered(db: Db, run: StoredRun, me: Person): Promise<number
   return [...last.values()].filter((hash) => !withdrawals.has(hash)).length;
 }
 
+const mayStillAnswer = ({ answered, names }: Quorum, me: Person) =>
+  !answered.some((name) => isSame(name, me)) && (names?.some((name) => isSame(name, me)) ?? true);
+
 export async function inbox(workspace: Workspace, me: Person, query: PageQuery & { run?: string }): Promise<Inbox> {
   const { db } = await workspace.store();
   const asked = query.run === undefined ? await runsThatWait(db) : [(await workspace.run(query.run)).run];
@@ -45,12 +51,14 @@ export async function inbox(workspace: Workspace, me: Person, query: PageQuery &
   for (const run of asked) {
     const state = await readWorkState(db, run);
     if (state.open || state.cancelled) continue;
-    const { waiting, review_deadline } = (await snapshotOf(workspace, run)).evaluation;
+    const { waiting, suite_changes, review_deadline } = (await snapshotOf(workspace, run)).evaluation;
     const before = open.length;
-    for (const item of await waitingFor(db, run, me, waiting)) open.push({ run, item });
-    if (open.length === before && query.run === undefined) continue;
+    const { withheld } = await Discretion.of(db, run, me, waiting);
+    for (const item of await waitingFor(db, run, me, waiting)) open.push({ run, item: withholdWhy(item, withheld) });
+    const changes = suite_changes.filter((change) => isWaiting(change) && mayStillAnswer(change, me)).length;
+    if (open.length === before && changes === 0 && query.run === undefined) continue;
     const counts = { open: open.length - before, answered: await countAnswered(db, run, me) };
-    runs.push({ run: run.id, suite: run.plan.suite.name, ...counts, review_deadline });
+    runs.push({ run: run.id, suite: run.plan.suite.name, ...counts, suite_changes: changes, review_deadline });
   }
   const page = pageOf(open, query);
   const items = page.items.map(({ run, item }): InboxItem => ({ ...item, run: run.id, suite: run.plan.suite.name }));

@@ -34,6 +34,9 @@ export interface RunStatus extends RunSummary {
 export interface TrendPoint
   extends Pick<RunSummary, 'run' | 'created_at' | 'released' | 'schedule' | 'candidate' | 'dataset'> {
   decision: Decision;
+  /** Why that decision no longer stands. */
+  stale: string | null;
+  may_ship: boolean;
   /** The candidate's value of each metric, as last sealed. */
   metrics: Record<string, { value: number | null; interval: [number, number] | null }>;
 }
@@ -45,11 +48,12 @@ type LongLists = 'waiting' | 'blocking_cases' | 'new_cases' | 'calibration_backl
 
 /** A report's head with every list of cases counted. A `CaseFilter` opens the cases behind each count. */
 export interface RunOverview
-  extends Omit<ReportHead, LongLists | 'reasons' | 'warnings' | 'rules' | 'unstable'>,
+  extends Omit<ReportHead, LongLists | 'reasons' | 'warnings' | 'rules' | 'max_drop' | 'unstable'>,
     Record<LongLists, number> {
   reasons: Counted<Reason>[];
   warnings: Counted<Warning>[];
   rules: Counted<RuleResult>[];
+  max_drop: Counted<RuleResult> | null;
   unstable: PerRole<number>;
   status: RunStatus;
   /** The suite's graders: their type, who decides, and their judge. */
@@ -153,7 +157,14 @@ export type InboxItem = Waiting & { run: string; suite: string };
 
 export interface Inbox extends CountedPage<InboxItem> {
   /** For "12 of 40": what is open for this person, and what they have answered, in each run that waits for them. */
-  runs: { run: string; suite: string; open: number; answered: number; review_deadline: string | null }[];
+  runs: {
+    run: string;
+    suite: string;
+    open: number;
+    answered: number;
+    suite_changes: number;
+    review_deadline: string | null;
+  }[];
 }
 
 /** Outputs of one run that people label without seeing a verdict, to calibrate one judge. */
@@ -183,4 +194,9 @@ export interface CalibrationRow {
   output: string | null;
   /** The judge's. */
   reason: string | null;
+}
+
+export interface CalibrationCell extends CountedPage<CalibrationRow> {
+  /** `items` is empty, since this person has a blind vote to give. */
+  withheld: boolean;
 }

@@ -5,6 +5,7 @@ import type { Identity } from '../../review/records';
 import { moment, spaced } from '../figures';
 import type { ReportHead } from '../head';
 import type { Statement } from '../statements';
+import { changeState, changeTitle, diffLines, openFirst } from '../suite-changes';
 import { type Cell, rowsOf, type Table, words } from './table';
 
 const IDENTITY_WORDS: Record<Identity, string> = {
@@ -41,10 +42,27 @@ export function waitingTable({ waiting, review_deadline }: ReportHead): Table {
   };
 }
 
+export function suiteChangesTable({ suite_changes }: ReportHead): Table {
+  return {
+    title: 'Changes to the suite',
+    lead: 'Each could hide a loss, so a person must accept it. A line with - is gone, and one with + is new.',
+    columns: words('Change', 'Answer'),
+    ...rowsOf(openFirst(suite_changes), (change) => [
+      { text: changeTitle(change), detail: diffLines(change).map(({ sign, text }) => `${sign} ${text}`) },
+      {
+        text: changeState(change),
+        tone: ({ waiting: 'caution', accepted: undefined, rejected: 'bad' } as const)[change.state],
+      },
+    ]),
+  };
+}
+
 function deed({ kind, answer, grader, role, judged, expires, withdraws }: Statement): string {
   switch (kind) {
     case 'review':
       return answer === 'accept' ? 'accepted' : 'rejected';
+    case 'suite_review':
+      return `${answer ? `${answer}ed` : 'withdrew an answer on'} changes to the suite`;
     case 'label': {
       if (!answer) return `gave a blind verdict on ${grader}, hidden until all have answered`;
       const judge = judged ? `, ${judged === answer ? 'confirming' : 'overruling'} the judge's ${judged}` : '';

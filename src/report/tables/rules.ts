@@ -27,7 +27,9 @@ function foldSlices(rules: RuleResult[]): RuleResult[][] {
 
 export function rulesTable(head: ReportHead): Table {
   const weight = ({ status, level }: RuleResult) => STATUS_ORDER.indexOf(status) * 2 + Number(level === 'warn');
-  const groups = foldSlices(head.rules.toSorted((a, b) => weight(a) - weight(b)));
+  const groups = foldSlices(
+    [...head.rules, ...(head.max_drop ? [head.max_drop] : [])].sort((a, b) => weight(a) - weight(b)),
+  );
   return {
     title: 'Rules',
     lead: 'What the suite says must not happen, and whether it did. n is what a figure was counted over.',
@@ -41,7 +43,7 @@ export function rulesTable(head: ReportHead): Table {
         const detail = `and in ${scope.per?.by} ${someOf(also, 12)}`;
         return [ruleStatus(rule), { text, detail }, plural(others.length + 1, 'slice')];
       }
-      const unit = unitOf(head, metric);
+      const unit = rule === head.max_drop ? 'share' : unitOf(head, metric);
       const from = baseline === null ? '' : `, from ${inUnit(baseline, unit)}`;
       const found = rule.status === 'skipped' ? '–' : { text: inUnit(value, unit), detail: `n = ${count(n)}${from}` };
       return [ruleStatus(rule), { text, detail: cases.length > 0 ? someOf(cases, 5) : undefined }, found];

@@ -3,6 +3,7 @@ import { maskRecord } from '../../audit/chain';
 import { quarantine, waive } from '../../client/people/excuses';
 import { label } from '../../client/people/label';
 import { review } from '../../client/people/review';
+import { reviewSuiteChanges } from '../../client/people/suite-review';
 import { withdraw } from '../../client/people/withdraw';
 import { inbox } from '../../client/views/inbox';
 import { runStatus } from '../../client/views/runs';
@@ -60,6 +61,16 @@ export const answerRoutes = {
         .describe('The `subject` of the one case as it was shown. If it has changed, this is refused.'),
     }),
     handle: (call) => answer<typeof call.body>(call, review, call.body),
+  },
+  'POST /api/runs/:run/suite-reviews': {
+    ...answering,
+    summary: 'Accept or reject the changes to the suite that could hide a loss',
+    body: z.strictObject({
+      answer: z.enum(['accept', 'reject']),
+      note,
+      seen: z.array(text).optional().describe('The ids of the changes as shown. If there are others, this is refused.'),
+    }),
+    handle: (call) => answer<typeof call.body>(call, reviewSuiteChanges, call.body),
   },
   'POST /api/runs/:run/labels': {
     ...answering,

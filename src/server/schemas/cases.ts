@@ -58,7 +58,16 @@ export const waiting = named('Waiting', {
 });
 
 export const inbox = countedPage(waiting.extend({ run: text, suite: text })).extend({
-  runs: z.array(object({ run: text, suite: text, open: count, answered: count, review_deadline: time.nullable() })),
+  runs: z.array(
+    object({
+      run: text,
+      suite: text,
+      open: count,
+      answered: count,
+      suite_changes: count,
+      review_deadline: time.nullable(),
+    }),
+  ),
 });
 
 const clipped = z.array(object({ path: text, length: count })).describe('What was cut short, with its whole size.');

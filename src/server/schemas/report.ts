@@ -17,7 +17,7 @@ const revision = named('Revision', {
 const revisions = object({ baseline: revision.optional(), candidate: revision });
 
 const statement = named('Statement', {
-  kind: z.enum(['review', 'label', 'waiver', 'quarantine', 'withdrawal', 'cancellation', 'release']),
+  kind: z.enum(['review', 'label', 'suite_review', 'waiver', 'quarantine', 'withdrawal', 'cancellation', 'release']),
   at: time,
   name: text.nullable(),
   identity: person.shape.identity.nullable(),

@@ -1,3 +1,4 @@
+import { isHeldOut } from '../../cases/splits';
 import type { Case, Expectation, LoadedCase } from '../../cases/types';
 import { hashContent } from '../../cases/version';
 import { type JsonObject, toPlain } from '../../common/json';
@@ -41,6 +42,7 @@ const withoutId = ({ id: _, ...rest }: Case) => rest;
 
 export interface LoosenedCase extends Loosening {
   was: Case;
+  heldOut: boolean;
 }
 
 /** Cases that are gone, ask something else, expect less, or count elsewhere. One that only has a new id is kept. */
@@ -78,7 +80,14 @@ export async function* loosenedCases(earlier: EarlierSuite, now: LoadedSuite): A
           Object.entries(was).every(([name, hash]) => hash === null || hash === is[name]),
         graders: keepsAll,
       });
-    if (loosened) yield { subject: 'case', name: before.case.id, ...loosened, was: before.case };
+    if (loosened)
+      yield {
+        subject: 'case',
+        name: before.case.id,
+        ...loosened,
+        was: before.case,
+        heldOut: [before.case, current.case].some(isHeldOut),
+      };
   }
 
   const contentOf = ({ case: testCase, fixtures }: LoadedCase) => hashContent([withoutId(testCase), fixtures ?? null]);
@@ -87,6 +96,13 @@ export async function* loosenedCases(earlier: EarlierSuite, now: LoadedSuite): A
     if (added.delete(contentOf(loaded))) continue;
     const { metadata: _, critical, ...rest } = withoutId(loaded.case);
     const before = toPlain({ ...(critical && { critical }), ...rest }) as JsonObject;
-    yield { subject: 'case', name: loaded.case.id, before, after: null, was: loaded.case };
+    yield {
+      subject: 'case',
+      name: loaded.case.id,
+      before,
+      after: null,
+      was: loaded.case,
+      heldOut: isHeldOut(loaded.case),
+    };
   }
 }

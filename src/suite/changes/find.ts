@@ -1,4 +1,3 @@
-import { isHeldOut } from '../../cases/splits';
 import { hashContent } from '../../cases/version';
 import { canonicalJson } from '../../common/json';
 import { scopeFields } from '../../common/where';
@@ -62,9 +61,9 @@ export async function findSuiteChanges(
       ...newExcuses(listedExcuses(config), listedExcuses(now.config)),
     ];
     for (const loosening of ofAllCases) add(loosening, requirementsOfAll(config.gate));
-    for await (const { was, ...loosening } of loosenedCases(earlier, now)) {
+    for await (const { was, heldOut, ...loosening } of loosenedCases(earlier, now)) {
       const reviewers = requirementsFor(config.gate, scopeFields(was));
-      const change = add(loosening, reviewers, isHeldOut(was) ? covered(loosening) : undefined);
+      const change = add(loosening, reviewers, heldOut ? covered(loosening) : undefined);
       if (was.critical) critical.add(change);
     }
   }

@@ -52,6 +52,8 @@ function deed(record: Hashed, it: ReactNode): ReactNode {
           quarantined {it} until {record.expires}
         </>
       );
+    case 'suite_review':
+      return `${record.answer ? DONE[record.answer] : 'withdrew an answer on'} ${plural(record.changes.length, 'change')} to the suite`;
     case 'withdrawal':
       return <>withdrew an answer on {it}</>;
     case 'look':

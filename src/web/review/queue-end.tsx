@@ -1,9 +1,11 @@
 import { CheckCheck, Hourglass } from 'lucide-react';
 import { Link } from 'wouter';
+import { isWaiting } from '../../gate/owed';
 import type { InboxItem, RunStatus } from '../../server/api-types';
 import { casesPath } from '../paths';
 import { DecisionCard } from '../run/decision';
 import { useOverview } from '../run/status';
+import { SuiteChanges } from '../run/suite-changes';
 import { KeyButton } from '../ui/key-button';
 import { Empty, Loaded } from '../ui/states';
 import { count, plural } from '../words';
@@ -14,7 +16,8 @@ import type { Queue } from './use-queue';
 export function QueueEnd({ status, queue, go }: { status: RunStatus; queue: Queue; go(item: InboxItem): void }) {
   const overview = useOverview(status.run);
   const left = queue.trail.find(queue.isOpen);
-  const others = !left && !queue.isSaving && !status.stale && status.state === 'decided' ? status.waiting : 0;
+  const others =
+    !left && !queue.isSaving && !status.stale && status.state === 'decided' ? (overview.data?.waiting ?? 0) : 0;
   return (
     <>
       <div className="card">
@@ -28,7 +31,13 @@ export function QueueEnd({ status, queue, go }: { status: RunStatus; queue: Queu
         ) : (
           <Empty
             icon={CheckCheck}
-            title={queue.total > 0 ? 'You have answered them all' : 'Nothing in this run waits for you'}
+            title={
+              queue.total > 0
+                ? 'You have answered them all'
+                : overview.data?.suite_changes.some(isWaiting)
+                  ? 'No case waits for you'
+                  : 'Nothing in this run waits for you'
+            }
           >
             {others ? (
               <p>
@@ -44,7 +53,14 @@ export function QueueEnd({ status, queue, go }: { status: RunStatus; queue: Queu
           </Empty>
         )}
       </div>
-      <Loaded query={overview}>{(data) => <DecisionCard overview={data} inReview />}</Loaded>
+      <Loaded query={overview}>
+        {(data) => (
+          <>
+            <DecisionCard overview={data} inReview />
+            <SuiteChanges overview={data} />
+          </>
+        )}
+      </Loaded>
     </>
   );
 }

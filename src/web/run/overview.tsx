@@ -10,6 +10,7 @@ import { Pins } from './pins';
 import { Rules } from './rules';
 import { Slices } from './slices';
 import { useOverview } from './status';
+import { SuiteChanges } from './suite-changes';
 
 export function Overview({ run }: { run: string }) {
   return (
@@ -18,6 +19,7 @@ export function Overview({ run }: { run: string }) {
         <>
           <Title>{run}</Title>
           <DecisionCard overview={overview} />
+          <SuiteChanges overview={overview} />
           <Outcomes overview={overview} />
           <Observations overview={overview} />
           <Slices overview={overview} />

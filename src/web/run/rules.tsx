@@ -6,7 +6,7 @@ import { Badge, type Look } from '../ui/badges';
 import { Card, Fold, Table } from '../ui/layout';
 import { count, metricText, plainRule, plainWhy, plural } from '../words';
 
-type Rule = RunOverview['rules'][number] & { place: number };
+type Rule = RunOverview['rules'][number] & { place?: number };
 
 const MOST_ROWS = 200;
 
@@ -27,7 +27,7 @@ function RuleTable({ run, rules, label }: { run: string; rules: Rule[]; label: s
           const { per, grader, where } = rule.scope;
           const scope = casesPath(run, { grader, by: per?.by, value: per && (per.value ?? '') });
           return (
-            <tr key={rule.place}>
+            <tr key={rule.place ?? rule.metric}>
               <th scope="row">
                 <span className="muted">{rule.level === 'block' ? 'Block' : 'Warn'} if</span>{' '}
                 {plainRule(rule.statement)}
@@ -38,10 +38,12 @@ function RuleTable({ run, rules, label }: { run: string; rules: Rule[]; label: s
               </td>
               <td className="figure" data-label={rule.status === 'skipped' ? undefined : 'Value'}>
                 {rule.baseline !== null && <span className="muted">{metricText(rule.metric, rule.baseline)} → </span>}
-                {rule.status !== 'skipped' && metricText(rule.metric, rule.value)}
+                {rule.status !== 'skipped' &&
+                  metricText(rule.place === undefined ? 'pass_rate' : rule.metric, rule.value)}
               </td>
               <td className="figure">
-                {rule.cases > 0 && (
+                {rule.cases > 0 && rule.place === undefined && plural(rule.cases, 'case')}
+                {rule.cases > 0 && rule.place !== undefined && (
                   <Link href={casesPath(run, { rule: rule.place })}>{plural(rule.cases, 'case')}</Link>
                 )}
                 {rule.cases === 0 && !where && <Link href={scope}>{count(rule.scope.cases)} in scope</Link>}
@@ -55,8 +57,8 @@ function RuleTable({ run, rules, label }: { run: string; rules: Rule[]; label: s
   );
 }
 
-export function Rules({ overview: { run, rules } }: { overview: RunOverview }) {
-  const placed = rules.map((rule, place) => ({ ...rule, place }));
+export function Rules({ overview: { run, rules, max_drop } }: { overview: RunOverview }) {
+  const placed: Rule[] = [...rules.map((rule, place) => ({ ...rule, place })), ...(max_drop ? [max_drop] : [])];
   const held = placed.filter(({ status }) => status === 'held');
   const others = ['fired', 'undecided', 'skipped'].flatMap((status) => placed.filter((rule) => rule.status === status));
   return (
