@@ -17,6 +17,11 @@ export function markEarlierBlocks(plan: Plan, records: Hashed[], rows: Map<strin
   const others = records.filter(({ run }) => run !== plan.run);
   const withdrawals = withdrawalsIn(records);
   const candidate = plan.format > 1 && candidateKey(plan);
+  // A case that now has other expectations or graders is put to a reviewer as a change to the suite.
+  const changed = (subject: string) =>
+    new Set(plan.suite_changes?.flatMap((one) => (one.subject === subject ? one.name : [])));
+  const [cases, graders] = [changed('case'), changed('grader')];
+  const isEdited = ({ tally }: Row) => cases.has(tally.id) || graders.size > 0;
   const released = others.findLastIndex(({ kind }) => kind === 'release');
 
   others.forEach((block, place) => {
@@ -26,6 +31,7 @@ export function markEarlierBlocks(plan: Plan, records: Hashed[], rows: Map<strin
     const later = recordsOf(others.slice(place), 'review').filter(({ run }) => run !== block.run);
     const reviews = groupBy(isSameWork ? [] : later, (review) => review.case_id);
     for (const row of block.cases.flatMap((id) => rows.get(id) ?? [])) {
+      if (!isSameWork && isEdited(row)) continue;
       const accepted = standing(reviews.get(row.tally.id) ?? [], withdrawals).filter(
         ({ answer }) => answer === 'accept',
       );

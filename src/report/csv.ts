@@ -58,9 +58,9 @@ function cellsOf(head: ReportHead, result: CaseResult, evidence: CaseEvidence, b
     ...Object.entries({ input: text(evidence.case.input), reference: text(evidence.case.reference) }),
     ...ROLES.flatMap((role) => roleCells(role, head, result, evidence)),
     ...Object.entries({ waived, quarantined, returned, new: result.new, covered: evidence.covered ?? false }),
-    ...Object.entries({ decision: settledDecision(head), tier: head.dataset.tier }),
-    ...Object.entries({ may_ship: head.may_ship, seal: standingSeal(head) }),
     ...ROLES.map((role): [string, Cell] => [`${role}_endings`, result[role]?.endings?.join('; ')]),
+    ...Object.entries({ may_ship: head.may_ship, seal: standingSeal(head) }),
+    ...Object.entries({ decision: settledDecision(head), tier: head.dataset.tier }),
   ];
 }
 

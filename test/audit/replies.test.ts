@@ -27,7 +27,12 @@ const tools = { tools: [{ name: 'weather' }], tool_results: { weather: 'sunny' }
 const apis = [{ type: 'openai' }, { type: 'openai', api: 'responses' }, { type: 'anthropic' }];
 const systems = [
   ...apis.flatMap((api) =>
-    [{ model: 'm' }, { model: 'cut' }, { model: 'tools', ...tools }, { model: 'loop', ...tools }].map((own) => ({
+    [
+      { model: 'm' },
+      { model: 'cut', params: { max_tokens: 1 } },
+      { model: 'tools', ...tools },
+      { model: 'loop', ...tools },
+    ].map((own) => ({
       ...api,
       ...own,
     })),

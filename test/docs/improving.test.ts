@@ -44,7 +44,7 @@ follow('docs/case-set.md', async (reader, provider) => {
   });
   reader.words.CASE = 'long';
   await reader.type('cd small');
-  await reader.type('docket run', 3);
+  await reader.type('docket run', 4);
   await reader.upTo('docket cases minimize');
   expect(reader.read('small/release.jsonl')).toMatch(/annual plan.*"critical":"yes"/);
   expect(JSON.parse(reader.read('small/cases.jsonl').split('\n')[1])).toMatchObject({
@@ -82,7 +82,7 @@ follow('docs/review.md', async (reader, provider) => {
     graders: { kind: { type: 'judge', rubric: 'It is kind.' } },
   };
   reader.write(answeredSuite(keys, [{ id: 'a', result: { output: 'Not bad at all!' } }]));
-  await reader.type('docket run', 3);
+  await reader.type('docket run', 4);
   await reader.type('docket review latest a --as Ana --grader kind --verdict pass');
   await reader.upTo('docket backlog');
   expect(JSON.parse(reader.read('backlog.jsonl'))).toMatchObject({ output: 'Not bad at all!', label: 'pass' });

@@ -50,7 +50,7 @@ follow('docs/starting.md', async (reader, provider) => {
   for (const [folder, status] of [
     ['answered', 0],
     ['asked', 0],
-    ['compared', 3],
+    ['compared', 4],
   ]) {
     await reader.type(`cd '${join(reader.dir, folder)}'`);
     await reader.upTo('docket init --cases');

@@ -39,7 +39,8 @@ describeWithData('peer-files', "other tools' own examples", () => {
       listed,
     ]);
     const run = await docket('run', out, '--json');
-    expect([0, 3]).toContain(run.status);
+    const expected = ['passed', 'needs_reading', 'verdict_pending', 'nothing_passed'];
+    expect(expected).toEqual(expect.arrayContaining(run.json.reasons.map(({ code }) => code)));
     expect(run.json.errors.candidate).toEqual({});
     const undecided = run.json.cases.filter(({ candidate }) => !['pass', 'fail'].includes(candidate.outcome));
     expect(json.cases_for_a_person).toEqual(expect.arrayContaining(undecided.map(({ id }) => id)));

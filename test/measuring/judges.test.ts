@@ -121,7 +121,10 @@ describe("a provider that moves the judge's name to another model", () => {
     servedBy(() => 'judge-june');
     expect(await run('june')).toMatchObject({
       decision: 'inconclusive',
-      reasons: [{ message: expect.stringContaining('served by judge-june, and was calibrated on judge-may.') }],
+      reasons: [
+        { message: expect.stringContaining('served by judge-june, and was calibrated on judge-may.') },
+        { code: 'suite_changed' },
+      ],
       graders: { kind: { judge: { status: 'uncalibrated', calibration: null, corrected_pass_rate: { value: null } } } },
     });
   });

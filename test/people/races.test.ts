@@ -108,7 +108,7 @@ describe('a run outlives the processes around it', () => {
 });
 
 test('a wait ends by itself at `review_within`, and a late answer passes nothing', async () => {
-  const { docket } = project(recordedSuite([{ id: 'a', new: 'no' }], { gate: { review_within: '2s' } }));
+  const { docket } = project(recordedSuite([{ id: 'a', new: 'no' }, { id: 'b' }], { gate: { review_within: '2s' } }));
   expect(await docket('run', '--id', 'r', '--wait', '--json')).toMatchObject({ status: 4, json: { stale: null } });
   const { json } = await docket('review', 'r', 'a', '--as', 'Reader', '--accept', '--json');
   expect(json).toMatchObject({ decision: 'inconclusive', reasons: [{ code: 'review_overdue' }], waiting: [] });

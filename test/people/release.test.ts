@@ -1,11 +1,14 @@
 import { compareRuns } from '../../src/client/measuring/compare';
 import { release } from '../../src/client/people/release';
 import { review } from '../../src/client/people/review';
-import { releasedRun } from '../../src/client/running/plan-run';
+import { reviewSuiteChanges } from '../../src/client/people/suite-review';
+import { releasedRun } from '../../src/client/running/last-release';
 import { echoCases, project, providerSuite } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { startProvider } from '../support/provider';
 import { as, decided, waitingIn, workspaceOf } from './support';
+
+const GROWN = echoCases(5, (at) => (at === 3 ? { input: 'other', reference: 'other' } : {}));
 
 const folder = project();
 const workspace = workspaceOf(folder);
@@ -39,17 +42,18 @@ test('a run is released only once it passes', async () => {
 
 test('its samples are reused at no new spend, and the other cases are listed as new', async () => {
   const before = provider.calls;
-  const cases = echoCases(5, (at) => (at === 3 ? { input: 'other', reference: 'other' } : {}));
-  const { status, json } = await run('v2', [], { cases });
+  const { status, json } = await run('v2', [], { cases: GROWN });
   expect(provider.calls - before).toBe(5);
   expect(json.cost_usd.product).toBeCloseTo(5 * 0.02);
   expect({ status, ...json }).toMatchObject({
-    status: 0,
+    status: 3,
+    suite_changes: [{ name: 'c3' }],
     new_cases: ['c3', 'c4'],
     samples: { baseline: { reused: 3 } },
     paired: { fixed: 1, both_pass: 2 },
   });
-  expect(await release(workspace, 'v2', { wait: false })).toMatchObject({ replaces: 'v1', record: { fixed: ['c1'] } });
+  await reviewSuiteChanges(workspace, 'v2', { ...as('Reader'), answer: 'accept' });
+  expect(await release(workspace, 'v2')).toMatchObject({ replaces: 'v1', record: { fixed: ['c1'] } });
 });
 
 test("a failure that a release had fixed is flagged, by today's graders", async () => {
@@ -61,7 +65,7 @@ test("a failure that a release had fixed is flagged, by today's graders", async 
 });
 
 test('a part of the set is not released', async () => {
-  expect((await run('part', [], { flags: ['--tier', 'one'] })).status).toBe(0);
+  expect((await run('part', [], { cases: GROWN, flags: ['--tier', 'one'] })).status).toBe(0);
   await expect(release(workspace, 'part')).rejects.toThrow('Only a run of the whole set');
 });
 

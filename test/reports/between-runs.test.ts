@@ -89,6 +89,7 @@ test('an edit with no reason is named, first if the case failed before, until a 
 });
 
 test('a tier is never reported as the whole', async () => {
+  await folder.docket('review', 'smoke', '--suite-changes', '--as', 'Bo', '--accept');
   const { text, markdown, html, junit, csv, json } = await allFormats(folder.docket, 'smoke');
   expect(JSON.parse(json)).toMatchObject({ decision: 'pass', dataset: { cases: 2, total_cases: 4, tier: 'smoke' } });
   for (const report of [text, markdown, html, junit]) {

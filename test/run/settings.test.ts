@@ -34,8 +34,11 @@ test("Temporal's program and the cache may be given by relative paths", () => {
   expect([alone.status, existsSync(join(dir, 'cache/compiled'))]).toEqual([0, true]);
 });
 
-test('a secret in a case is replaced, with a warning, and a plain word is no secret', async () => {
-  expect(alone.stdout).toContain('hold the value of APP_TOKEN');
+test('a secret in a case is stored by its name and is no leak, and a plain word is no secret', async () => {
+  expect((await docket('show', 'alone', 'key', '--json')).json).toMatchObject({
+    result: { candidate: { outcome: 'pass' } },
+    samples: [{ output: 'My key is [APP_TOKEN]' }],
+  });
   expect((await docket('show', 'alone', 'word', '--json')).json.samples[0].output).toBe('Reset my password');
 });
 

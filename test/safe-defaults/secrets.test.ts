@@ -83,7 +83,7 @@ test('no secret of the environment, a .env file or an argument is stored, export
   expect(run.stderr).toContain(`${said}\ncard [card-number]\n[STRIPE_KEY]\n`);
   expect(results[0].stdout).toContain(said);
   expect(results[0].stdout).toMatch(/--api-key \[API_KEY_\w{8}\] arrived/);
-  expect(results[0].stdout).toMatch(/--api-key=\[API_KEY_\w{8}\] arrived/);
+  expect(results[0].json.result.candidate.failed_graders).toEqual(['own', 'must_not_contain']);
   expect((await docket('audit', 'verify', 'evidence', '--json')).json).toMatchObject({ ok: true, notes: [] });
 });
 

@@ -1,6 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { echoCases, project } from '../support/docket';
+import { AUTHOR, githubEnv, MAINTAINER, startForge, TOKEN } from '../ci/forge';
+import { commit, git } from '../ci/git';
+import { echoCases, project, projectIn } from '../support/docket';
+import { folderWith, writeFiles } from '../support/folders';
 
 const codes = ({ reasons }) => reasons.map(({ code }) => code);
 const SUITE = {
@@ -66,6 +69,50 @@ test.concurrent('with no release, a block is not cleared by a regrade, a new nam
   write('docket.yaml', SUITE);
   write('cases.json', [{ ...CASES[0], reference: 'no' }, ...CASES.slice(1)]);
   expect(await changesIn('regrade', 'blocked')).toEqual([3, 'case since blocked']);
+  expect((await docket('run', '--json')).json).toMatchObject({ reasons: [{ code: 'suite_changed' }] });
   write('docket.yaml', { ...SUITE, name: 'fresh' });
   expect(await changesIn('run')).toEqual([3, 'case since blocked']);
+});
+
+test.concurrent("a pull request's suite is held against its base, also in a shallow clone and with no state", async () => {
+  const forge = await startForge();
+  const origin = folderWith();
+  const files = {
+    'evals/docket.yaml': { ...SUITE, gate: {} },
+    'evals/cases.json': JSON.stringify(CASES),
+    'evals/bot.mjs': BROKEN,
+  };
+  const base = commit(origin, files);
+  forge.head = commit(origin, { 'evals/cases.json': JSON.stringify(CASES.slice(1)) });
+  const env = githubEnv(forge, { GITHUB_SHA: forge.head, DOCKET_GITHUB_TOKEN: TOKEN });
+  writeFileSync(
+    env.GITHUB_EVENT_PATH,
+    JSON.stringify({ pull_request: { number: 7, head: { sha: forge.head }, base: { sha: base } } }),
+  );
+  const dir = folderWith();
+  git(dir, 'clone', '-q', '--depth=1', `file://${origin}`, '.');
+  const job = (home) => projectIn(dir, { ...env, DOCKET_HOME: home }).docket('ci', 'evals', '--json');
+
+  expect(await job('.lacking')).toMatchObject({ status: 3, json: { suite_changes: [{ subject: 'base' }] } });
+  git(dir, 'fetch', '-q', '--depth=1', 'origin', base);
+  const { json } = await job('.docket');
+  expect(json.suite_changes).toMatchObject([{ name: 'c0', after: null, since: { kind: 'base', id: base } }]);
+  const answer = `/docket accept ${json.run} --suite-changes`;
+  expect(forge.comments.at(-1).body).toContain(answer);
+  forge.say(AUTHOR, answer);
+  expect((await job('.docket')).status).toBe(3);
+  forge.say(MAINTAINER, answer);
+  expect((await job('.docket').finally(forge.close)).status).toBe(0);
+});
+
+test.concurrent('a block outlasts a commit that leaves the candidate as it was', async () => {
+  const dir = folderWith();
+  const lucky = "export default (input) => (input === 'q0' && !process.env.LUCKY ? 'no' : input);";
+  commit(dir, { 'docket.yaml': SUITE, 'cases.json': JSON.stringify(CASES), 'bot.mjs': lucky });
+  expect((await projectIn(dir).docket('run')).status).toBe(1);
+  commit(dir, { 'README.md': 'Unrelated.' });
+  const { docket } = projectIn(dir, { LUCKY: 'yes' });
+  expect((await docket('run', '--json')).json.waiting).toMatchObject([{ case: 'c0', why: ['earlier_block'] }]);
+  writeFiles(dir, { 'bot.mjs': 'export default (input) => input;' });
+  expect((await docket('run')).status).toBe(0);
 });

@@ -55,7 +55,7 @@ describe.each(Object.entries(APIS))('%s', (api, kind) => {
       { output: 'The ans', ended: 'truncated' },
     ],
   ])('%j is an answer, not an error', async (scriptedReply, reply) => {
-    const { ask } = await scripted(() => scriptedReply);
+    const { ask } = await scripted(() => scriptedReply, { params: { max_tokens: 2 } });
     expect((await ask('hi')).reply).toEqual(reply);
   });
 

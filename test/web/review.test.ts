@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '../support/docket';
+import { writeFiles } from '../support/folders';
 import { MAIL, MARKUP, ODD_ID, SECRET } from './helpdesk';
 import { click, seeDecision, seeHeading, seeText, site, tabTo } from './pages';
 
@@ -299,4 +300,38 @@ test("a run's case is proposed masked, and an edit changes only the fields that 
     { input: MAIL, must_include: 'all' },
     { turns: [{ input: 'Where is order 1042?' }, { input: 'Can I have my money back?' }] },
   ]);
+});
+
+test("a suite's changes are read and answered on the run's page, and no stated name overrides that answer", async () => {
+  const { dir, docket } = world.project;
+  const suite = (value) => ({
+    cases: 'cases.jsonl',
+    systems: { old: { type: 'recorded', file: 'cases.jsonl', output: 'input' } },
+    graders: { polite: { type: 'contains', value } },
+  });
+  writeFiles(dir, {
+    'small/docket.yaml': suite('Please'),
+    'small/cases.jsonl': [{ id: 'a', input: 'Go.', critical: true }],
+  });
+  await docket('run', 'small');
+  writeFiles(dir, { 'small/docket.yaml': suite('Go') });
+  await docket('run', 'small', '--id', 'loosened');
+
+  const page = await world.open('/inbox');
+  await click(page, '1 change to the suite', 'link');
+  await seeText(page, '− value: Please');
+  await click(page, 'Reject the changes');
+  await page.getByRole('dialog').getByRole('button', { name: 'Reject' }).click();
+  await seeText(page, 'rejected by ana');
+  await world.server.call('POST /api/runs/loosened/reviews', { cases: ['a'], answer: 'reject' });
+  for (const stated of [
+    ['review', 'loosened', '--suite-changes', '--accept'],
+    ['review', 'loosened', 'a', '--accept'],
+    ['withdraw', 'loosened', '--case', 'a'],
+  ]) {
+    expect(await docket(...stated, '--as', 'Ana')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('while signed in'),
+    });
+  }
 });
