@@ -120,7 +120,7 @@ test.concurrent("refused and cut-off answers are counted and named, and Docket's
   for (const format of ['text', 'markdown', 'html', 'junit', 'csv']) {
     const { stdout } = await docket('report', 'latest', '--format', format);
     expect(stdout.replaceAll('\\', '')).toMatch(
-      format === 'csv' ? /"c2",.*"truncated"\r$/m : /1 refused \(c1\); 1 cut off \(c2\)/,
+      format === 'csv' ? /"c2",.*no,,"truncated",/ : /1 refused \(c1\); 1 cut off \(c2\)/,
     );
   }
 });
