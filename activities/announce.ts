@@ -1,5 +1,6 @@
-import { isOwed, targetStates, wakeDeliveries } from '../src/notify/owed';
+import { isOwed, targetStates } from '../src/integrations/notify/owed';
 import { getRun } from '../src/store/runs';
+import { wakeDeliveries } from '../src/temporal/deliveries';
 import type { GateDependencies } from './dependencies';
 
 /** Wakes the deliveries that a run owes, and waits for none. It is part of the step before it, and so as durable. */

@@ -1,4 +1,4 @@
-import { tallyInMemory } from '../src/audit/tallies';
+import { tallyInMemory } from '../src/decisions/tallies';
 import { isSettled } from '../src/gate/curtail';
 import { readGateRecords } from '../src/store/records';
 import { getRun, readCounters } from '../src/store/runs';

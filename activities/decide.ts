@@ -1,7 +1,7 @@
-import { evaluate } from '../src/audit/evaluate';
-import { seal } from '../src/audit/seal';
-import { readStanding } from '../src/audit/standing';
-import { readTallies } from '../src/audit/tallies';
+import { evaluate } from '../src/decisions/evaluate';
+import { seal } from '../src/decisions/seal';
+import { readSealStatus } from '../src/decisions/seal-status';
+import { readTallies } from '../src/decisions/tallies';
 import type { DecisionFigures } from '../src/gate/decision-figures';
 import { getRun } from '../src/store/runs';
 import type { Sealed } from '../workflows/messages';
@@ -14,7 +14,7 @@ export async function decideAndSeal({ store, clock }: GateDependencies, id: stri
   });
 
   const run = await getRun(store.db, id);
-  const { head, stale } = await readStanding(store.db, run, clock());
+  const { head, stale } = await readSealStatus(store.db, run, clock());
   if (stale === null) return answer(head);
 
   const tallied = await readTallies(store.db, run);

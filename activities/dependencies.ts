@@ -1,10 +1,10 @@
 import type { Client } from '@temporalio/client';
-import type { RecordOf } from '../src/review/records';
+import type { RunResources } from '../src/engine/resources';
+import type { RecordOf } from '../src/model/records';
 import type { DecisionHead } from '../src/store/decisions';
 import type { StoredRun } from '../src/store/runs';
 import type { Store } from '../src/store/store';
 import type { RowStatus } from '../src/store/tables';
-import type { Workbench } from '../src/workbench/open';
 
 /** The one run that a command's workers serve, and the key that they sign its halts with. */
 export interface Guard {
@@ -26,7 +26,7 @@ export interface GateDependencies {
 
 export interface WorkDependencies extends GateDependencies {
   /** The systems and graders of the run's suite. It throws when this process has other pins. */
-  workbenchFor(run: StoredRun, request: RecordOf<'work_requested'>): Promise<Workbench>;
+  resourcesFor(run: StoredRun, request: RecordOf<'work_requested'>): Promise<RunResources>;
   /** Once it aborts, calls in flight finish and no more begin. */
   draining?: AbortSignal;
   /** Aborts the calls in flight. Default: Temporal's cancellation does. */

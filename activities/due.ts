@@ -1,4 +1,4 @@
-import type { RecordOf } from '../src/review/records';
+import type { RecordOf } from '../src/model/records';
 import type { Range } from '../src/store/cases';
 import type { StoredRun } from '../src/store/runs';
 import type { Db } from '../src/store/store';

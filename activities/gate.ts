@@ -1,4 +1,4 @@
-import { storeTallies } from '../src/audit/tallies';
+import { storeTallies } from '../src/decisions/tallies';
 import { lastDecision } from '../src/store/decisions';
 import { getRun } from '../src/store/runs';
 import { endWork } from '../src/store/work';

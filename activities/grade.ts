@@ -1,10 +1,13 @@
 import type { Span } from '@opentelemetry/api';
 import { reveal, unknownSecrets } from '../src/common/revealed-secrets';
-import { sampleFacts } from '../src/gate/facts';
-import { gradersDue } from '../src/graders/judging';
+import { sampleFacts } from '../src/compare/tally/facts';
+import { gradersDue } from '../src/graders/judges/settings';
 import { counterpartOf, needsHelp } from '../src/graders/needs';
 import { safeguarded } from '../src/graders/safeguards';
-import type { Verdict } from '../src/graders/types';
+import type { PlannedCase } from '../src/model/plan';
+import type { Answered } from '../src/model/response';
+import type { Sample } from '../src/model/sample';
+import type { Verdict } from '../src/model/verdict';
 import { pagesOf, readCases } from '../src/store/cases';
 import { findGrade, type GradeHead, type GradeRow, gradeRow, readGradeHeads, saveGrades } from '../src/store/grades';
 import { getRun } from '../src/store/runs';
@@ -17,9 +20,6 @@ import {
   type SampleHead,
   slotOf,
 } from '../src/store/samples';
-import type { PlannedCase } from '../src/suite/plan';
-import type { Sample } from '../src/systems/sample';
-import type { Answered } from '../src/systems/types';
 import { recordBeneath } from '../src/telemetry/recorder';
 import { sampleSpan } from '../src/telemetry/run-trace';
 import type { DueScope } from './due';
@@ -74,7 +74,7 @@ async function ask(
   graders: string[],
   parent: Span,
 ): Promise<Verdict[]> {
-  const { db, run, batch, workbench, signal } = shift;
+  const { db, run, batch, resources, signal } = shift;
   const inReply = sample.secrets?.map(({ name }) => name) ?? [];
   const [lacking] = unknownSecrets([...inReply, ...(planned.secrets ?? [])]);
   if (lacking) {
@@ -82,10 +82,10 @@ async function ask(
     const due = gradersDue(run.plan.suite, { case: planned.case, graders, role: head.role }, run.plan.seed);
     return due.map((grader): Verdict => ({ grader, verdict: 'error', by: 'program', reason }));
   }
-  const prepared = await fixturesOf(workbench, planned, parent);
+  const prepared = await fixturesOf(resources, planned, parent);
   const repeat = counterpartRepeat(shift, planned, head);
   const other = repeat === undefined ? undefined : await findSample(db, run, head.position, 'baseline', repeat);
-  const grading = await workbench.grading(batch);
+  const grading = await resources.grading(batch);
   const subject = {
     case: reveal(planned.case, planned.secrets),
     role: head.role,

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { Halt } from '../src/review/records';
+import type { Halt } from '../src/model/records';
 import type { Batch, Stop } from '../workflows/messages';
 
 type Request = Pick<Batch, 'run' | 'request'>;

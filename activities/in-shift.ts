@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
-import type { Halt } from '../src/review/records';
+import type { Halt } from '../src/model/records';
 import { getRun, readCounters } from '../src/store/runs';
 import { readWorkState } from '../src/store/work';
 import { type Batch, HANDED_BACK, REFUSED, type Stop } from '../workflows/messages';
@@ -40,8 +40,8 @@ async function work(
   const signal = AbortSignal.any([withdrawn.signal, closing]);
   setMaxListeners(0, signal);
   const draining = AbortSignal.any([replaced, cancellationSignal, dependencies.draining ?? replaced]);
-  const workbench = await dependencies.workbenchFor(run, request);
-  const shift = new Shift({ ...dependencies, draining }, run, request, batch, workbench, signal);
+  const resources = await dependencies.resourcesFor(run, request);
+  const shift = new Shift({ ...dependencies, draining }, run, request, batch, resources, signal);
   shift.noteSpend(await readCounters(db, run));
 
   // Heartbeats bring a cancellation only after seconds, and not at all when its signal was lost.

@@ -1,6 +1,9 @@
 import { isKey, reveal, unknownSecrets } from '../src/common/revealed-secrets';
-import { ROLES, type Role } from '../src/common/role';
 import { secretsIn } from '../src/common/secrets';
+import type { PlannedCase } from '../src/model/plan';
+import type { Response } from '../src/model/response';
+import { ROLES, type Role } from '../src/model/role';
+import type { Sample, SampleKey } from '../src/model/sample';
 import { pagesOf, readCases } from '../src/store/cases';
 import { getRun } from '../src/store/runs';
 import {
@@ -12,9 +15,7 @@ import {
   saveSamples,
   slotOf,
 } from '../src/store/samples';
-import type { PlannedCase, PlannedSystem } from '../src/suite/plan';
-import type { Sample, SampleKey } from '../src/systems/sample';
-import type { Response } from '../src/systems/types';
+import type { PlannedSystem } from '../src/suite/plan';
 import { recordTrace } from '../src/telemetry/recorder';
 import { runSpan } from '../src/telemetry/run-trace';
 import { markFailed } from '../src/telemetry/spans';
@@ -56,9 +57,9 @@ function secretsOf(response: Response, given: string[]): Pick<Sample, 'secrets'>
   return secrets.length > 0 ? { secrets } : {};
 }
 
-async function call({ run, batch, workbench, signal }: Shift, { planned, key }: Due): Promise<Sample> {
+async function call({ run, batch, resources, signal }: Shift, { planned, key }: Due): Promise<Sample> {
   const { case_id, role, repeat, round } = key;
-  const system = await workbench.system(role, batch);
+  const system = await resources.system(role, batch);
   const attributes = { 'docket.run': run.id, 'docket.case': case_id, 'docket.role': role, 'docket.repeat': repeat };
   const { result, trace_id, spans } = await recordTrace('sample', { attributes, link: runSpan(run) }, async (span) => {
     const [lacking] = unknownSecrets(planned.secrets ?? []);
@@ -69,7 +70,7 @@ async function call({ run, batch, workbench, signal }: Shift, { planned, key }: 
             message: `The case holds the value of ${lacking}, which is not set here.`,
           } as const,
         }
-      : await fixturesOf(workbench, planned, span);
+      : await fixturesOf(resources, planned, span);
     const response: Response =
       'error' in prepared
         ? { status: 'errored', error: prepared.error, attempts: [], usage: null, cost_usd: 0 }

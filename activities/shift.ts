@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { forEachInFlight } from '../src/common/in-flight';
+import type { RunResources } from '../src/engine/resources';
+import type { Halt, RecordOf } from '../src/model/records';
 import { usd } from '../src/report/figures';
-import type { Halt, RecordOf } from '../src/review/records';
 import { GroupCommit } from '../src/store/group-commit';
 import type { StoredRun } from '../src/store/runs';
 import type { Db } from '../src/store/store';
 import type { Counters, RowStatus } from '../src/store/tables';
-import type { Workbench } from '../src/workbench/open';
 import type { Batch, Stop } from '../workflows/messages';
 import { isLasting } from './as-activity';
 import type { WorkDependencies } from './dependencies';
@@ -40,7 +40,7 @@ export class Shift {
     readonly run: StoredRun,
     readonly request: RecordOf<'work_requested'>,
     readonly batch: Batch,
-    readonly workbench: Workbench,
+    readonly resources: RunResources,
     /** Aborts the calls in flight. A halt lets them finish, as they are paid for. */
     readonly signal: AbortSignal,
   ) {

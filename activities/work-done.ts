@@ -1,5 +1,5 @@
 import { remembering } from '../src/common/collections';
-import type { RecordOf } from '../src/review/records';
+import type { RecordOf } from '../src/model/records';
 import { getRun, type StoredRun } from '../src/store/runs';
 import { findSample } from '../src/store/samples';
 import type { Db } from '../src/store/store';

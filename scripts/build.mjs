@@ -1,4 +1,4 @@
-// Builds dist/: the command, the library, the local server's keeper, the workflow bundle and the web app.
+// Builds dist/: the command, the library, the local server's supervisor, the workflow bundle and the web app.
 // A part is built again only when its sources changed, so `npm start` and `npm test` can always call this.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
@@ -56,7 +56,6 @@ await whenChanged('code', CODE, bundleCode);
 await whenChanged('schema', ['src'], () =>
   write('docket.schema.json', execFileSync(process.execPath, ['dist/cli.js', 'schema'])),
 );
-// The pages take their figures, metrics and causes from these rooms.
-await whenChanged('web', ['src/web', 'src/common', 'src/gate', 'src/report', 'src/review'], bundleWeb);
+await whenChanged('web', ['src'], bundleWeb);
 await whenChanged('workflows', ['workflows'], bundleWorkflows);
 if (process.argv.includes('--types')) await whenChanged('types', CODE, writeTypes);

@@ -3,11 +3,11 @@ import { WorkflowService } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
 import { packageFile } from '../src/common/installation';
-import type { Sender } from '../src/notify/deliver';
-import { installRuntime } from '../src/runtime/install';
-import type { TemporalPlace } from '../src/runtime/place';
+import type { Sender } from '../src/integrations/notify/deliver';
+import { installRuntime } from '../src/temporal/install';
+import type { TemporalPlace } from '../src/temporal/place';
 import { type ScheduleActivities, sendingQueue } from '../workflows/messages';
-import { sharingOptions } from './spare-time';
+import { sharingOptions } from './load-aware-slots';
 
 export interface WorkerPlace {
   connection: NativeConnection;

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
-import type { TemporalPlace } from '../src/runtime/place';
 import { readHaltKey } from '../src/store/halt-key';
+import type { TemporalPlace } from '../src/temporal/place';
 
 const DRAIN_MS = 5000;
 
@@ -12,7 +12,7 @@ export interface WorkersWanted extends Pick<GateDependencies, 'store' | 'clock'>
   /** Absent: workflows and gates run on a team's workers. */
   gateQueue?: string;
   /** Set when this process samples and grades. */
-  work?: { queue: string; workbenchFor: WorkDependencies['workbenchFor'] };
+  work?: { queue: string; resourcesFor: WorkDependencies['resourcesFor'] };
 }
 
 /** The workers that a command provides for its own run. */
@@ -63,7 +63,7 @@ export class OwnWorkers {
       this.add(
         createWorkWorker(on(work.queue), {
           ...dependencies,
-          workbenchFor: work.workbenchFor,
+          resourcesFor: work.resourcesFor,
           closing: this.closing.signal,
         }),
       );

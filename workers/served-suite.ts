@@ -1,6 +1,7 @@
 import { glob } from 'tinyglobby';
 import type { WorkDependencies } from '../activities/dependencies';
 import { InputError } from '../src/common/errors';
+import { openResources, type RunResources } from '../src/engine/resources';
 import type { StoredRun } from '../src/store/runs';
 import type { Db } from '../src/store/store';
 import { readWorkState } from '../src/store/work';
@@ -8,7 +9,6 @@ import { type LoadOptions, loadSuite } from '../src/suite/load';
 import { pinChanges } from '../src/suite/pins';
 import { calledSystems } from '../src/suite/planned-systems';
 import type { LoadedSuite } from '../src/suite/types';
-import { openWorkbench, type Workbench } from '../src/workbench/open';
 
 /** The suite files in a folder and below it. */
 export async function findSuites(cwd: string): Promise<string[]> {
@@ -19,7 +19,7 @@ export async function findSuites(cwd: string): Promise<string[]> {
 
 /** A suite that a pool's worker samples and grades for, at the pins that it had when the worker started. */
 export class ServedSuite {
-  private readonly open = new Map<string, { run: StoredRun; request: number; workbench: Promise<Workbench> }>();
+  private readonly open = new Map<string, { run: StoredRun; request: number; resources: Promise<RunResources> }>();
 
   private constructor(
     private readonly db: Db,
@@ -31,13 +31,13 @@ export class ServedSuite {
   static async load(db: Db, path: string, options: LoadOptions): Promise<ServedSuite> {
     const { cases: _, ...suite } = await loadSuite(path, options);
     const { config, graders } = suite;
-    const workbench = await openWorkbench(db, suite, {
+    const resources = await openResources(db, suite, {
       suite: config,
       graders,
       seed: config.seed,
       systems: calledSystems(suite),
     });
-    await workbench.check().finally(workbench.close);
+    await resources.check().finally(resources.close);
     return new ServedSuite(db, suite, options);
   }
 
@@ -49,22 +49,22 @@ export class ServedSuite {
     throw new InputError(`A worker's files changed after it started (${changes.join('; ')}). Restart it.`);
   }
 
-  readonly workbenchFor: WorkDependencies['workbenchFor'] = (run, request) => {
+  readonly resourcesFor: WorkDependencies['resourcesFor'] = (run, request) => {
     const key = `${run.id}/${request.number}`;
     const known = this.open.get(key);
-    if (known) return known.workbench;
-    const workbench = this.reload().then((suite) => openWorkbench(this.db, suite, run.plan, request.changed_systems));
-    this.open.set(key, { run, request: request.number, workbench });
-    workbench.catch(() => this.open.delete(key));
-    return workbench;
+    if (known) return known.resources;
+    const resources = this.reload().then((suite) => openResources(this.db, suite, run.plan, request));
+    this.open.set(key, { run, request: request.number, resources });
+    resources.catch(() => this.open.delete(key));
+    return resources;
   };
 
   /** Ends the processes and connections of work that has ended, or with `all` of any. */
-  async closeWorkbenches({ all = false } = {}): Promise<void> {
-    for (const [key, { run, request, workbench }] of this.open) {
+  async closeResources({ all = false } = {}): Promise<void> {
+    for (const [key, { run, request, resources }] of this.open) {
       if (!all && (await readWorkState(this.db, run)).open?.number === request) continue;
       this.open.delete(key);
-      await (await workbench.catch(() => undefined))?.close();
+      await (await resources.catch(() => undefined))?.close();
     }
   }
 }

@@ -3,14 +3,14 @@ import { Client } from '@temporalio/client';
 import type { Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
 import { messageOf, ServiceError } from '../src/common/errors';
-import { installRuntime } from '../src/runtime/install';
-import { namesFor } from '../src/runtime/names';
-import { reachTemporal } from '../src/runtime/place';
+import { sendNew } from '../src/integrations/traces/send-new';
 import { pingStore, type Store } from '../src/store/store';
 import { storedName } from '../src/store/suite-names';
 import type { UnnamedSuite } from '../src/suite/identity';
 import type { LoadedSuite } from '../src/suite/types';
-import { sendNew } from '../src/telemetry/send-new';
+import { installRuntime } from '../src/temporal/install';
+import { namesFor } from '../src/temporal/names';
+import { reachTemporal } from '../src/temporal/place';
 import type { ScheduleActivities } from '../workflows/messages';
 import {
   connectWorkers,
@@ -113,11 +113,11 @@ export async function runWorker(surroundings: Surroundings, options: WorkerOptio
     });
     workers.push(planner);
   }
-  for (const { suite, workbenchFor } of served) {
+  for (const { suite, resourcesFor } of served) {
     const dependencies: WorkDependencies = {
       store,
       clock,
-      workbenchFor,
+      resourcesFor,
       draining: signal,
       onCommit(kind, rows) {
         for (const { status } of rows) metrics[kind].inc({ status });
@@ -136,7 +136,7 @@ export async function runWorker(surroundings: Surroundings, options: WorkerOptio
   const health = options.health && (await serveHealth({ ...options.health, registry: metrics.registry, checks }));
   const sweep = setInterval(() => {
     for (const one of served)
-      one.closeWorkbenches().catch((error) => log.warn({ error: messageOf(error) }, 'sweep failed'));
+      one.closeResources().catch((error) => log.warn({ error: messageOf(error) }, 'sweep failed'));
   }, SWEEP_MS);
 
   const running = workers.map((worker) => worker.run());
@@ -154,7 +154,7 @@ export async function runWorker(surroundings: Surroundings, options: WorkerOptio
     for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
     await Promise.allSettled(running);
     clearInterval(sweep);
-    await Promise.all(served.map((one) => one.closeWorkbenches({ all: true })));
+    await Promise.all(served.map((one) => one.closeResources({ all: true })));
     health?.close();
     await connection.close();
     log.info('stopped');

@@ -1,6 +1,7 @@
 import { ActivityFailure, continueAsNew, proxyActivities, workflowInfo } from '@temporalio/workflow';
+import type { Notice, Sent } from '../src/model/notice';
 import { Inbox } from './inbox';
-import { type DeliveryActivities, type Notice, type Sent, sendingQueue } from './messages';
+import { type DeliveryActivities, sendingQueue } from './messages';
 
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 900_000;

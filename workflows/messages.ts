@@ -1,5 +1,6 @@
 import type { Decision } from '../src/gate/types';
-import type { Halt } from '../src/review/records';
+import type { Notice, Sent, WebhookNames } from '../src/model/notice';
+import type { Halt } from '../src/model/records';
 
 // All that passes through workflow history: ids and counts, never a prompt, an output or a key.
 
@@ -100,32 +101,6 @@ export const DELIVERY_WORKFLOW = 'docketDelivery';
 
 /** Apart from the gate's queue, so that receivers that hang take none of its slots. */
 export const sendingQueue = (workflowQueue: string) => `${workflowQueue}/sending`;
-
-export interface WebhookNames {
-  url_env: string;
-  secret_env?: string;
-}
-
-/** A place that is kept told of a run: `status`, `comment` or `webhook:` and the variable of its address. */
-export interface RunNotice {
-  run: string;
-  target: string;
-}
-
-export interface FailureNotice extends Pick<ScheduleInput, 'schedule' | 'suite'> {
-  webhook: WebhookNames;
-  at: string;
-  reason: string;
-}
-
-export type Notice = RunNotice | FailureNotice;
-
-export type Sent =
-  /** `holds_ms`: how long until the clock alone makes what was told out of date. */
-  | { outcome: 'told'; holds_ms: number | null }
-  | { outcome: 'failed'; retry_after_ms: number }
-  /** The receiver wants no more. */
-  | { outcome: 'refused' };
 
 export interface DeliveryActivities {
   deliver(notice: Notice): Promise<Sent>;

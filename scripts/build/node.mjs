@@ -98,7 +98,7 @@ async function bundle(name, entry, { inlined = [], ...options } = {}) {
   return code;
 }
 
-/** A bundle as one function, and the small program that runs it: see `src/runtime/compiled.ts`. */
+/** A bundle as one function, and the small program that runs it: see `src/temporal/compiled.ts`. */
 async function bundleWithLauncher([name, entry], [launcher, launcherEntry], launcherOptions) {
   const code = await bundle(name, entry, {
     inlined: INLINED_IN_COMMAND,
@@ -123,10 +123,10 @@ export function bundleCode() {
     }),
     bundleWithLauncher(
       ['workflow-runner.js', 'node_modules/@temporalio/worker/lib/workflow/workflow-worker-thread.js'],
-      ['workflow-worker-thread.js', 'src/runtime/workflow-thread.ts'],
+      ['workflow-worker-thread.js', 'src/temporal/workflow-thread.ts'],
     ),
     bundle('index.js', 'src/index.ts', { inlined: INLINED_IN_LIBRARY }),
-    bundle('keeper.js', 'src/runtime/local/keeper.ts'),
+    bundle('supervisor.js', 'src/temporal/local/supervisor.ts'),
     bundle('transport-thread.js', 'src/systems/transport-thread.ts', { inlined: ['undici'] }),
   ]);
 }

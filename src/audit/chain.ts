@@ -1,13 +1,13 @@
+import { readSealStatus } from '../decisions/seal-status';
+import { reasonsOf, type SealedDecision } from '../gate/seal/sealed-decision';
 import type { Reason } from '../gate/types';
+import type { Hashed } from '../model/records';
 import { createMask } from '../privacy/mask';
 import { maskFields } from '../privacy/mask-fields';
-import type { Hashed } from '../review/records';
 import { readDecisionRows } from '../store/decisions';
 import { readGateRecords } from '../store/records';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
-import { reasonsOf, type SealedDecision } from './sealed-decision';
-import { readStanding } from './standing';
 
 export interface ChainLink
   extends Pick<SealedDecision, 'number' | 'previous' | 'at' | 'decision' | 'waiting' | 'docket' | 'evidence'> {
@@ -36,7 +36,7 @@ export function maskRecord(record: Hashed, mask: (text: string) => string): Hash
 
 export async function readChain(db: Db, run: StoredRun, now: Date): Promise<DecisionChain> {
   const mask = createMask(run.plan.suite.patterns);
-  const { head, stale } = await readStanding(db, run, now);
+  const { head, stale } = await readSealStatus(db, run, now);
   const rows = (await readDecisionRows(db, run)).slice(0, head?.number ?? 0);
   const all = (await readGateRecords(db, run)).map((record) => maskRecord(record, mask));
   let read = 0;

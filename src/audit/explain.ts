@@ -1,11 +1,11 @@
 import type { Json } from '../common/json';
-import type { Role } from '../common/role';
 import type { CaseResult, Decision, Reason, RuleResult } from '../gate/types';
-import type { Verdict } from '../graders/types';
+import type { Hashed } from '../model/records';
+import type { CallError } from '../model/response';
+import type { Role } from '../model/role';
+import type { Verdict } from '../model/verdict';
 import type { SampleEvidence } from '../report/case-evidence';
 import type { ReportHead, ReportModel } from '../report/model';
-import type { Hashed } from '../review/records';
-import type { CallError } from '../systems/types';
 import { maskRecord } from './chain';
 
 const MOST_CASES = 5;

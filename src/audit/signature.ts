@@ -1,7 +1,7 @@
 import { createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
 import { sha256 } from '../common/hash';
 import { canonicalJson } from '../common/json';
-import { MANIFEST_FILE, type Manifest, manifestText } from './export-format';
+import { MANIFEST_FILE, type Manifest, manifestText } from './export/format';
 
 const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 

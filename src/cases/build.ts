@@ -3,12 +3,12 @@ import { kindOf } from '../files/document';
 import { keyword } from '../files/names';
 import { quoted } from '../files/problems';
 import { readYesNo } from '../files/yes-no';
+import type { Case } from '../model/case';
 import { type Complain, type Fields, isAbsent, isScalar, readExpectation, readList } from './expectation';
 import { MOST_REPEATS } from './fields';
 import { nearMiss } from './near-miss';
 import { splitNamed } from './splits';
 import { readTurns } from './turns';
-import type { Case } from './types';
 
 const GRADER_WORDS = ['code', 'judge', 'rubric', 'human'];
 

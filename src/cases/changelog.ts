@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { codeOf, InputError } from '../common/errors';
 import { readRecords } from '../files/read';
 import { shownPath, whyUnreadable } from '../files/text';
-import { CHANGES, type ChangeKind, diffSets, type MarkedSet, markSet } from './changes';
-import type { LoadedCase } from './types';
+import type { ChangelogStatus, LoadedCase } from '../model/case';
+import { CHANGES } from '../model/case';
+import { diffSets, type HashedSet, hashSet } from './changes';
 
 /** No glob for case files matches it, and no usual .gitignore does. */
 export const ENTRY_EXTENSION = '.changes';
@@ -35,12 +36,6 @@ export interface Entry extends EntryHead {
   /** Begins with a number above that of each entry that it follows. */
   name: string;
   edits: z.infer<typeof lineSchema>[];
-}
-
-export interface ChangelogStatus {
-  /** What differs from the last recorded version, the gravest first, cut at `MOST_CARRIED`. */
-  unrecorded: { id: string; change: ChangeKind }[];
-  unrecorded_total: number;
 }
 
 const MOST_CARRIED = 10_000;
@@ -88,8 +83,8 @@ export async function readChangelog(suitePath: string, cwd: string): Promise<Ent
 }
 
 /** The set as these entries leave it. */
-export function replay(entries: Pick<Entry, 'edits'>[]): MarkedSet {
-  const set: MarkedSet = new Map();
+export function replay(entries: Pick<Entry, 'edits'>[]): HashedSet {
+  const set: HashedSet = new Map();
   for (const { id, now } of entries.flatMap(({ edits }) => edits)) {
     if (now) set.set(id, now);
     else set.delete(id);
@@ -107,7 +102,7 @@ export function upTo(entries: Entry[], last: Entry): Entry[] {
 
 export function changelogStatus(entries: Entry[], cases: LoadedCase[]): ChangelogStatus | null {
   if (entries.length === 0) return null;
-  const edits = diffSets(replay(entries), markSet(cases));
+  const edits = diffSets(replay(entries), hashSet(cases));
   return {
     unrecorded: edits.slice(0, MOST_CARRIED).map(({ id, changes }) => ({ id, change: changes[0] })),
     unrecorded_total: edits.length,

@@ -1,9 +1,10 @@
 import { fieldText } from '../common/where';
-import type { Case, LoadedCase } from './types';
+import type { Case, ChangeKind, LoadedCase } from '../model/case';
+import { CHANGES } from '../model/case';
 import { caseHash } from './version';
 
 /** Enough of a case to tell how it changed later, and none of its content. */
-export interface Marks {
+export interface CaseHashes {
   input: string;
   label: string;
   metadata: string;
@@ -11,19 +12,7 @@ export interface Marks {
 }
 
 /** A version of the set, by case id. */
-export type MarkedSet = Map<string, Marks>;
-
-/** The gravest first. */
-export const CHANGES = [
-  'removed',
-  'label_changed',
-  'input_rewritten',
-  'split_changed',
-  'metadata_changed',
-  'added',
-] as const;
-
-export type ChangeKind = (typeof CHANGES)[number];
+export type HashedSet = Map<string, CaseHashes>;
 
 export const changeWords = (change: ChangeKind) => change.replace('_', ' ');
 
@@ -31,13 +20,13 @@ export interface Edit {
   id: string;
   /** Never empty, and the gravest first. */
   changes: [ChangeKind, ...ChangeKind[]];
-  before: Marks | null;
-  after: Marks | null;
+  before: CaseHashes | null;
+  after: CaseHashes | null;
 }
 
 const short = (hash: string) => hash.slice(0, 12);
 
-export function marksOf({ case: testCase, fixtures }: LoadedCase): Marks {
+export function hashesOf({ case: testCase, fixtures }: LoadedCase): CaseHashes {
   const { split: _split, ...metadata } = testCase.metadata;
   const blank: Case = { id: '', input: null, metadata: {}, critical: false };
   return {
@@ -49,8 +38,8 @@ export function marksOf({ case: testCase, fixtures }: LoadedCase): Marks {
   };
 }
 
-export function markSet(cases: LoadedCase[]): MarkedSet {
-  return new Map(cases.map((loaded) => [loaded.case.id, marksOf(loaded)]));
+export function hashSet(cases: LoadedCase[]): HashedSet {
+  return new Map(cases.map((loaded) => [loaded.case.id, hashesOf(loaded)]));
 }
 
 const PARTS = [
@@ -60,7 +49,7 @@ const PARTS = [
   ['metadata', 'metadata_changed'],
 ] as const;
 
-export function editOf(id: string, before: Marks | null, after: Marks | null): Edit | undefined {
+export function editOf(id: string, before: CaseHashes | null, after: CaseHashes | null): Edit | undefined {
   if (!before || !after)
     return before === after ? undefined : { id, changes: [after ? 'added' : 'removed'], before, after };
   const [first, ...rest] = PARTS.filter(([part]) => before[part] !== after[part]).map(([, change]) => change);
@@ -70,7 +59,7 @@ export function editOf(id: string, before: Marks | null, after: Marks | null): E
 export const byGravity = (a: Pick<Edit, 'changes'>, b: Pick<Edit, 'changes'>) =>
   CHANGES.indexOf(a.changes[0]) - CHANGES.indexOf(b.changes[0]);
 
-export function diffSets(from: MarkedSet, to: MarkedSet): Edit[] {
+export function diffSets(from: HashedSet, to: HashedSet): Edit[] {
   const ids = new Set([...to.keys(), ...from.keys()]);
   return [...ids].flatMap((id) => editOf(id, from.get(id) ?? null, to.get(id) ?? null) ?? []).sort(byGravity);
 }

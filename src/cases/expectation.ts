@@ -1,8 +1,8 @@
 import { asText, isJsonObject, type Json, parseJson, repeatsKey } from '../common/json';
 import { kindOf } from '../files/document';
 import { LIMITS, measure, TOO_DEEP } from '../files/limits';
+import type { Expectation } from '../model/case';
 import { LIST_FIELDS } from './fields';
-import type { Expectation } from './types';
 
 export type Complain = (message: string) => void;
 export type Fields = Partial<Record<string, Json>>;

@@ -1,5 +1,5 @@
 import type { Json } from '../common/json';
-import type { Case } from './types';
+import type { Case } from '../model/case';
 
 /** What the user says, turn by turn: one input, unless the case is a conversation. */
 export function inputsOf({ turns, input }: Case): Json[] {

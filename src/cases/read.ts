@@ -5,9 +5,9 @@ import { Problems, quoted } from '../files/problems';
 import { readRecords } from '../files/read';
 import { shownPath } from '../files/text';
 import type { ReadOptions } from '../files/types';
+import type { Case } from '../model/case';
 import { buildCase } from './build';
 import { FieldSorter, type Layout } from './layout';
-import type { Case } from './types';
 
 export interface CaseFile extends Partial<Layout>, Omit<ReadOptions, 'columns'> {
   path: string;

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { InputError } from '../common/errors';
 import { fieldText } from '../common/where';
 import { readRecords } from '../files/read';
+import type { Case } from '../model/case';
 import { besideSuite } from './changelog';
 import { SPLITS } from './splits';
-import type { Case } from './types';
 
 /** `in_file` is what the case's own file said. Once someone changes that, the file counts again. */
 const lineSchema = z.object({ id: z.string(), split: z.enum(SPLITS), in_file: z.string().nullable() });

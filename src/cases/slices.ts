@@ -1,6 +1,6 @@
 import { countsOf } from '../common/collections';
 import { keyword } from '../files/names';
-import type { Case } from './types';
+import type { Case } from '../model/case';
 
 /** `Edge` and `edge` become one slice, in its commonest spelling. As two, each could stay under a rule's limit. */
 export function unifySlices(cases: Case[]): void {

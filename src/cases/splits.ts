@@ -1,5 +1,5 @@
 import { keyword, looseName } from '../files/names';
-import type { Case } from './types';
+import type { Case } from '../model/case';
 
 export const SPLITS = ['dev', 'held_out', 'challenge'] as const;
 

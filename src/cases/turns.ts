@@ -2,9 +2,9 @@ import { closest } from 'fastest-levenshtein';
 import { isJsonObject, type Json } from '../common/json';
 import { KnownNames } from '../files/names';
 import { quoted } from '../files/problems';
+import type { Expectation } from '../model/case';
 import { type Complain, type Fields, jsonInCell, readExpectation } from './expectation';
 import { EXPECTATION_FIELDS } from './fields';
-import type { Expectation } from './types';
 
 const TURN_FIELDS = ['input', 'user', ...EXPECTATION_FIELDS];
 const names = new KnownNames(TURN_FIELDS);

@@ -1,6 +1,6 @@
 import { fingerprint, sha256 } from '../common/hash';
 import { ExactNumber } from '../common/json';
-import type { Case } from './types';
+import type { Case } from '../model/case';
 
 type FixtureHashes = Record<string, string | null>;
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Workspace } from '../client/workspace';
+import type { Workspace } from '../app/workspace';
 import { stringifyJson } from '../common/json';
 import { printable } from '../common/printable';
 import type { Screen } from '../report/terminal';
@@ -20,7 +20,7 @@ export type Handler<Flags, Args = []> = (call: Call<Flags, Args>) => Promise<num
 /** Gives a command `--json` and its handler, which is loaded only when it runs: start-up is part of every call. */
 export function handledBy<Flags, Args>(command: Command, load: () => Promise<Handler<Flags, Args>>): Command {
   return command.option('--json', 'print one JSON document').action(async () => {
-    const [handler, { Workspace }] = await Promise.all([load(), import('../client/workspace')]);
+    const [handler, { Workspace }] = await Promise.all([load(), import('../app/workspace')]);
     const flags = command.opts() as Call<Flags>['flags'];
     const workspace = new Workspace({ say: tell });
     const answer: Call<Flags>['answer'] = async (value, text) => {

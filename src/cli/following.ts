@@ -1,11 +1,11 @@
-import { InterruptedError } from '../client/errors';
-import type { WorkOptions } from '../client/running/work';
-import type { Workspace } from '../client/workspace';
+import { InterruptedError } from '../app/errors';
+import type { WorkOptions } from '../app/runs/work';
+import type { Workspace } from '../app/workspace';
 import { commandLine } from '../common/command-line';
 import { plural } from '../common/words';
 import { resumeFlags } from '../report/model';
 import { printJsonError } from './failure';
-import { type FormatFlags, printReport } from './handlers/report';
+import { type FormatFlags, printReport } from './handlers/runs/report';
 import { tell } from './output';
 import { ProgressDisplay } from './progress';
 import { STATUS } from './status';

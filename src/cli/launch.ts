@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runBundle } from '../runtime/compiled';
+import { runBundle } from '../temporal/compiled';
 import { STATUS } from './status';
 
 const LONG_COMMAND_MS = 2500;

@@ -1,5 +1,5 @@
 import { SingleBar } from 'cli-progress';
-import type { Progress } from '../client/running/drive';
+import type { Progress } from '../app/runs/drive';
 import { count, plural } from '../common/words';
 import { usd } from '../report/figures';
 import { tell } from './output';

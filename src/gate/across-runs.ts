@@ -1,12 +1,12 @@
-import type { Plan } from '../suite/plan';
-import { compareRoles } from './comparison';
+import { compareRoles } from '../compare/comparison';
+import { DOES_NOT_APPLY, graderOrder } from '../compare/tally/outcomes';
+import type { CaseTally, RoleTally } from '../compare/tally/types';
 import { readEvidence } from './evidence';
-import { DOES_NOT_APPLY, graderOrder } from './marks';
 import { caseResults } from './results';
-import type { CaseResult, CaseTally, Evaluation, RoleTally } from './types';
+import type { CaseResult, Evaluation, GatedPlan } from './types';
 
 export interface TalliedRun {
-  plan: Plan;
+  plan: GatedPlan;
   tallies: CaseTally[];
 }
 
@@ -15,11 +15,11 @@ export interface AcrossRuns extends Pick<Evaluation, 'metrics' | 'paired' | 'gra
 }
 
 /** Rewrites a run's marks for a plan that has more graders. */
-function widener(from: Plan, to: Plan): (tally: RoleTally) => RoleTally {
+function widener(from: GatedPlan, to: GatedPlan): (tally: RoleTally) => RoleTally {
   const own = graderOrder(from);
   const places = graderOrder(to).map((name) => own.indexOf(name));
   const widen = (word: string) => places.map((place) => word[place] ?? DOES_NOT_APPLY).join('');
-  return (tally) => ({ ...tally, marks: tally.marks.split(' ').map(widen).join(' ') });
+  return (tally) => ({ ...tally, outcomes: tally.outcomes.split(' ').map(widen).join(' ') });
 }
 
 /**
@@ -32,7 +32,7 @@ export function compareAcross(
   shared: Set<string>,
   stoppedEarly: boolean,
 ): AcrossRuns {
-  const plan: Plan = {
+  const plan: GatedPlan = {
     ...second.plan,
     format: 2,
     systems: {

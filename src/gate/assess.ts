@@ -1,9 +1,9 @@
 import { type Evidence, readEvidence } from './evidence';
-import { applyMaxDrop } from './max-drop';
-import { type AppliedRule, applyRules } from './rules';
-import { reviewSuiteChanges, type SuiteChangeResult } from './suite-changes';
+import { reviewSuiteChanges, type SuiteChangeResult } from './people/suite-changes';
+import { findWaiting } from './people/waiting';
+import { type AppliedRule, applyRules } from './rules/apply';
+import { applyMaxDrop } from './rules/max-drop';
 import type { GateInput, Waiting } from './types';
-import { findWaiting } from './waiting';
 
 /** What the rules say, and what people must still do. */
 export interface Assessment extends Evidence {

@@ -1,10 +1,10 @@
 import { canonicalJson } from '../common/json';
+import { figuresOf, workOutFigures } from '../compare/figures';
 import { assess } from './assess';
-import { readClock } from './clock';
 import { type DecisionFigures, withoutNotes } from './decision-figures';
-import { figuresOf, workOutFigures } from './figures';
 import { judgeResults } from './judges';
-import { answersOwed } from './owed';
+import { readClock } from './people/deadline';
+import { answersOwed } from './people/owed';
 import {
   about,
   assessmentGrounds,
@@ -17,8 +17,8 @@ import {
 } from './reasons';
 import { calibrationBacklog, caseResults, countFailures } from './results';
 import type { CaseResult, Evaluation, GateInput } from './types';
-import { findWarnings } from './warnings';
-import { describeRule, reasonMessage } from './wording';
+import { describeRule, reasonMessage } from './wording/reasons';
+import { findWarnings } from './wording/warnings';
 
 export interface Decided {
   /** What a seal covers. */

@@ -1,5 +1,5 @@
-import type { Role } from '../common/role';
-import type { Halt } from '../review/records';
+import type { Halt } from '../model/records';
+import type { Role } from '../model/role';
 import type { Evaluation, RuleResult } from './types';
 
 // A decision as codes and figures. It is what a seal covers, so it holds no sentence: see wording.ts for those.

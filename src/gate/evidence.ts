@@ -1,18 +1,17 @@
 import { groupBy } from '../common/collections';
 import { fieldText } from '../common/where';
+import { outcomeReader } from '../compare/tally/outcomes';
+import type { Row } from '../compare/tally/rows';
+import type { CaseTally } from '../compare/tally/types';
 import { EMPTY_REPLY, LEAKS } from '../graders/needs';
-import { recordsOf } from '../review/records';
-import type { Plan } from '../suite/plan';
-import { markEarlierBlocks } from './earlier-blocks';
-import { applyExcuses, type Excuses } from './excuses';
-import type { CaseTally } from './input-types';
-import { marksReader } from './marks';
-import { personKey, standing, withdrawalsIn } from './people';
-import type { Row } from './rows';
-import type { GateInput } from './types';
+import { recordsOf } from '../model/records';
+import { answersInForce, personKey, withdrawalsIn } from '../review/quorum';
+import { markEarlierBlocks } from './people/earlier-blocks';
+import { applyExemptions, type Exemptions } from './people/exemptions';
+import type { GatedPlan, GateInput } from './types';
 
-export interface Evidence extends Excuses {
-  plan: Plan;
+export interface Evidence extends Exemptions {
+  plan: GatedPlan;
   /** In order of id, which is the order that resampling needs. */
   rows: Row[];
 }
@@ -33,36 +32,36 @@ function joinReviews({ plan, records }: GateInput, rows: Map<string, Row>): void
     const { subject } = row.tally;
     // Retrying an error changes the subject within a run. That ends an acceptance, and no rejection.
     const relevant = reviews.filter((review) => review.subject === subject || review.run === plan.run);
-    const rejections = standing(relevant, withdrawals, plan.format).filter(({ answer }) => answer === 'reject');
+    const rejections = answersInForce(relevant, withdrawals, plan.format).filter(({ answer }) => answer === 'reject');
     const rejecters = new Set(rejections.map(({ by }) => personKey(by.name)));
     // Nor does accepting the error replace what that person said of this output in an earlier run.
     const ofSubject = relevant.filter((one) => one.subject === subject && !rejecters.has(personKey(one.by.name)));
-    const kept = new Set([...rejections, ...standing(ofSubject, withdrawals, plan.format)]);
+    const kept = new Set([...rejections, ...answersInForce(ofSubject, withdrawals, plan.format)]);
     row.reviews = relevant.filter((review) => kept.has(review));
   }
 }
 
 /** Both roles have one definition, and were asked in one run. A released baseline answered at another time. */
-export function isSameSystem({ format, systems: { baseline, candidate } }: Plan): boolean {
+export function isSameSystem({ format, systems: { baseline, candidate } }: GatedPlan): boolean {
   return format > 1 && baseline?.version === candidate.version && baseline.reuses?.run === candidate.reuses?.run;
 }
 
 export function readEvidence(input: GateInput): Evidence {
   const { plan, tallies, records, at } = input;
   const { cluster_by } = plan.suite;
-  const read = marksReader(plan);
+  const read = outcomeReader(plan);
   const sameSystem = isSameSystem(plan);
   const unchanged = [...(plan.release?.graders ?? []), LEAKS, EMPTY_REPLY];
   const failsSinceRelease = ({ passed_in_release, candidate }: CaseTally) =>
-    Boolean(passed_in_release) && read(candidate.marks).failedGraders.some((grader) => unchanged.includes(grader));
+    Boolean(passed_in_release) && read(candidate.outcomes).failedGraders.some((grader) => unchanged.includes(grader));
   const rows = tallies.map(
     (tally): Row => ({
       tally,
       critical: tally.critical,
-      baseline: tally.baseline ? read(tally.baseline.marks) : null,
-      candidate: read(tally.candidate.marks),
+      baseline: tally.baseline ? read(tally.baseline.outcomes) : null,
+      candidate: read(tally.candidate.outcomes),
       cluster: cluster_by ? fieldText(tally.fields, cluster_by) : null,
-      covered: null,
+      waivedGraders: null,
       waived: false,
       quarantined: false,
       failsSinceRelease: failsSinceRelease(tally),
@@ -84,5 +83,5 @@ export function readEvidence(input: GateInput): Evidence {
   const byId = new Map(rows.filter(({ tally }) => named.has(tally.id)).map((row) => [row.tally.id, row]));
   joinHistory(input, byId);
   joinReviews(input, byId);
-  return { plan, rows, ...applyExcuses(byId, records, Date.parse(at)) };
+  return { plan, rows, ...applyExemptions(byId, records, Date.parse(at)) };
 }

@@ -1,18 +1,18 @@
-import { type Hashed, type RecordOf, recordsOf } from '../review/records';
+import { AS_SEEN } from '../compare/metrics/aggregator';
+import { counterFor } from '../compare/metrics/aggregators';
+import { unitsOf } from '../compare/metrics/intervals';
+import { type Counter, passRate } from '../compare/metrics/of-verdicts';
+import { metricValue, type Reporting } from '../compare/metrics/reported';
+import { noSamples } from '../compare/tally/outcomes';
+import type { Row } from '../compare/tally/rows';
+import type { JudgeResult } from '../compare/types';
+import { type Hashed, type RecordOf, recordsOf } from '../model/records';
 import { agreementOf, failureRecall } from '../stats/agreement';
 import { correctedPassRate } from '../stats/corrected-rate';
 import { wilsonOverUnits } from '../stats/wilson';
-import { unitsOf } from './estimate';
 import type { Evidence } from './evidence';
-import { AS_SEEN } from './gauge';
-import { counterFor } from './gauges';
-import { exceeds } from './limits';
-import { noSamples } from './marks';
-import { metricValue, type Reporting } from './metric-values';
-import type { Row } from './rows';
+import { exceeds } from './rules/limits';
 import type { GateConfig } from './schema';
-import type { JudgeResult } from './types';
-import { type Counter, passRate } from './verdict-gauges';
 
 type Calibration = RecordOf<'calibration'>;
 

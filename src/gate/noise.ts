@@ -1,16 +1,17 @@
+import { gradedOf, isUnstable } from '../compare/tally/outcomes';
+import type { Row } from '../compare/tally/rows';
+import { tallyCase } from '../compare/tally/tally';
+import type { CaseTally, SampleFacts } from '../compare/tally/types';
+import type { PlannedCase } from '../model/plan';
 import { falseBlockRate, TOLERABLE_FALSE_BLOCK_RATE } from '../stats/false-block';
 import { disagreement } from '../stats/pass-k';
 import { type Random, randomIndex, seededRandom } from '../stats/random';
 import { sumOf } from '../stats/units';
-import type { Plan, PlannedCase } from '../suite/plan';
 import { assess } from './assess';
 import { type Evidence, readEvidence } from './evidence';
-import { gradedOf, isUnstable } from './marks';
 import { assessmentGrounds, decisionOf, ranked } from './reasons';
-import type { Row } from './rows';
-import { scopesOf } from './scopes';
-import { tallyCase } from './tally';
-import type { CaseTally, SampleFacts } from './types';
+import { scopesOf } from './rules/apply';
+import type { GatedPlan } from './types';
 
 export interface SampledCase {
   planned: PlannedCase;
@@ -85,7 +86,7 @@ function exactly(evidence: Evidence): Shares | null {
 }
 
 /** Each call deals different samples of the case to the two roles. */
-function dealer(plan: Plan, { planned, samples }: SampledCase, repeats: number, random: Random): () => CaseTally {
+function dealer(plan: GatedPlan, { planned, samples }: SampledCase, repeats: number, random: Random): () => CaseTally {
   const paired = { ...planned, passed_in_release: undefined, planned: { baseline: repeats, candidate: repeats } };
   const kept = samples.length ** (2 * repeats) <= MOST_KEPT_DRAWS ? new Map<string, CaseTally>() : null;
   const deck = [...samples];
@@ -107,7 +108,7 @@ function dealer(plan: Plan, { planned, samples }: SampledCase, repeats: number, 
   };
 }
 
-function resampled(plan: Plan, cases: SampledCase[], repeatsOf: (planned: PlannedCase) => number): Shares {
+function resampled(plan: GatedPlan, cases: SampledCase[], repeatsOf: (planned: PlannedCase) => number): Shares {
   const { gate } = plan.suite;
   const suite = { ...plan.suite, gate: { ...gate, warn_if: gate.warn_if.filter(({ min_cases }) => min_cases) } };
   // Under another version, as after a change that makes no difference.
@@ -143,7 +144,7 @@ function resampled(plan: Plan, cases: SampledCase[], repeatsOf: (planned: Planne
  * a real run gives each role; a case needs twice as many here.
  */
 export function noise(
-  plan: Plan,
+  plan: GatedPlan,
   sampled: SampledCase[],
   repeatsOf = (planned: PlannedCase) => planned.case.repeats ?? plan.suite.repeats ?? 1,
 ): Noise {

@@ -1,15 +1,16 @@
-import { ROLES } from '../common/role';
-import { recordsOf } from '../review/records';
+import { AS_SEEN } from '../compare/metrics/aggregator';
+import { allGraders, errorRate } from '../compare/metrics/of-verdicts';
+import { valueIn } from '../compare/metrics/values';
+import { caseOutcome } from '../compare/tally/outcomes';
+import { idsOf, isRejected, type Row, unfinishedIn } from '../compare/tally/rows';
+import type { JudgeResult } from '../compare/types';
+import { recordsOf } from '../model/records';
+import { ROLES } from '../model/role';
 import { sumOf } from '../stats/units';
 import type { Assessment } from './assess';
 import type { ReasonFigures, RuleFigures } from './decision-figures';
-import { AS_SEEN } from './gauge';
-import { exceeds, numberOf } from './limits';
-import { caseOutcome } from './marks';
-import { idsOf, isRejected, type Row, unfinishedIn } from './rows';
-import type { Decision, GateInput, JudgeResult, ReasonCode } from './types';
-import { valueIn } from './values';
-import { allGraders, errorRate } from './verdict-gauges';
+import { exceeds, numberOf } from './rules/limits';
+import type { Decision, GateInput, ReasonCode } from './types';
 
 /** In order of importance. */
 const DECIDES: Record<ReasonCode, Decision> = {
@@ -78,11 +79,11 @@ export function ruleGrounds(rules: RuleFigures[], wanted: RuleFigures['level']):
 
 function errorGrounds({ plan, rows }: Assessment): Grounds[] {
   const limit = numberOf(plan.suite.gate.max_error_rate);
-  const gauge = errorRate(allGraders, true);
+  const aggregator = errorRate(allGraders, true);
   const tooMany = ROLES.flatMap((role): Grounds[] => {
-    const { value, n } = valueIn(gauge, rows, role, AS_SEEN);
+    const { value, n } = valueIn(aggregator, rows, role, AS_SEEN);
     if (value === null || !exceeds(value, limit)) return [];
-    const cases = idsOf(rows.filter((row) => gauge.part(row, role, AS_SEEN)?.sum));
+    const cases = idsOf(rows.filter((row) => aggregator.part(row, role, AS_SEEN)?.sum));
     return [{ figures: { code: 'error_rate', role, errored: Math.round(value * n), samples: n, limit }, cases }];
   });
   const critical = idsOf(rows.filter(({ critical, candidate }) => critical && candidate.withErrors > 0));

@@ -1,17 +1,18 @@
 import { groupBy, remembering } from '../common/collections';
 import type { JsonObject } from '../common/json';
 import { fieldText } from '../common/where';
+import { allGraders } from '../compare/metrics/of-verdicts';
+import { pairingOf } from '../compare/paired';
+import { caseOutcome, type Outcomes } from '../compare/tally/outcomes';
+import { isRejected, type Row } from '../compare/tally/rows';
+import type { BacklogItem, RoleTally } from '../compare/tally/types';
+import type { RoleResult } from '../compare/types';
 import type { Assessment } from './assess';
-import type { RoleTally } from './input-types';
-import { caseOutcome, type Marks } from './marks';
-import { pairingOf } from './paired';
-import { isRejected, type Row } from './rows';
-import type { BacklogItem, CaseResult, Evaluation, RoleResult } from './types';
-import { allGraders } from './verdict-gauges';
+import type { CaseResult, Evaluation } from './types';
 
 const GRADER_WRONG = /^grader[ _-]wrong$/i;
 
-function roleResult({ all, failedGraders }: Marks, critical: boolean): RoleResult {
+function roleResult({ all, failedGraders }: Outcomes, critical: boolean): RoleResult {
   const { passed, failed, planned, errored, pending } = all;
   const outcome = caseOutcome(all, critical);
   return { outcome, passed, graded: passed + failed, planned, errored, pending, failed_graders: failedGraders };
@@ -26,9 +27,11 @@ function reviewState(row: Row, toRead: Set<string>): CaseResult['review'] {
 /** In the order of the plan. Cases with equal results for a role share one object. */
 export function caseResults({ plan, rows, waiting }: Pick<Assessment, 'plan' | 'rows' | 'waiting'>): CaseResult[] {
   const toRead = new Set(waiting.filter(({ kind }) => kind === 'reading').map((item) => item.case));
-  const resultOf = remembering((critical: boolean) => remembering((marks: Marks) => roleResult(marks, critical)));
-  const inRole = (critical: boolean, marks: Marks, { endings }: Partial<RoleTally> = {}) =>
-    endings ? { ...resultOf(critical)(marks), endings: [...new Set(endings)].sort() } : resultOf(critical)(marks);
+  const resultOf = remembering((critical: boolean) =>
+    remembering((outcomes: Outcomes) => roleResult(outcomes, critical)),
+  );
+  const inRole = (critical: boolean, outcomes: Outcomes, { endings }: Partial<RoleTally> = {}) =>
+    endings ? { ...resultOf(critical)(outcomes), endings: [...new Set(endings)].sort() } : resultOf(critical)(outcomes);
   const slicesIn = remembering((fields: JsonObject) =>
     Object.fromEntries(plan.suite.slice_by.map((by) => [by, fieldText(fields, by)])),
   );

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { whereSchema } from '../common/schemas';
-import { durationMs, numberOf, PERCENT, TESTS } from './limits';
-import { isBuiltIn, METRIC_PATH } from './metrics';
+import { reviewersSchema } from '../review/schema';
+import { durationMs, numberOf, PERCENT, TESTS } from './rules/limits';
 
 const amount = z.union([z.number(), z.string().regex(PERCENT)], 'must be a number, or a percentage such as 25%');
 const change = amount.refine((limit) => numberOf(limit) >= 0, 'must not be negative');
@@ -30,16 +30,6 @@ const ruleSchema = z
   .refine((rule) => TESTS.filter((test) => rule[test] !== undefined).length === 1, {
     message: 'a rule needs exactly one of above, below, rises and drops; write a range as two rules',
   });
-
-const reviewersSchema = z.strictObject({
-  where: whereSchema.optional(),
-  count: z.int().min(1).optional().describe('How many people must answer. Default: all of `names`, or else 1.'),
-  names: z.array(name).min(1).optional().describe('The people whose answers count. Default: anyone.'),
-  blind: z
-    .boolean()
-    .optional()
-    .describe("At least two people give each verdict without seeing the other's; a third settles a disagreement."),
-});
 
 export const gateSchema = z
   .strictObject({
@@ -83,32 +73,5 @@ export const gateSchema = z
   .prefault({})
   .describe('The written rules that decide a run. Each key that is left out keeps its default.');
 
-const path = z
-  .string()
-  .regex(METRIC_PATH, 'must be a path such as output.requiresReview, usage.total_tokens or metadata.pages');
-
-const customMetricSchema = z
-  .strictObject({
-    mean: path.optional().describe('The mean of this value over samples; true counts as 1 and false as 0.'),
-    sum: path.optional().describe('The sum of this value over samples.'),
-    per: path.optional().describe('With `sum`: divide by the sum of this value.'),
-  })
-  .refine(({ mean, sum, per }) => (mean === undefined ? sum !== undefined : sum === undefined && per === undefined), {
-    message: 'a metric is { mean: PATH }, { sum: PATH } or { sum: PATH, per: PATH }',
-  });
-
-export const customMetricsSchema = z
-  .record(z.string(), customMetricSchema)
-  .superRefine((metrics, context) => {
-    for (const key of Object.keys(metrics)) {
-      if (!isBuiltIn(key) && key !== 'max_drop' && !(key in Object.prototype)) continue;
-      context.addIssue({ code: 'custom', path: [key], message: `the name "${key}" is taken; choose another` });
-    }
-  })
-  .default(() => ({}))
-  .describe("The suite's own metrics, by name.");
-
 export type GateConfig = z.output<typeof gateSchema>;
 export type RuleConfig = z.output<typeof ruleSchema>;
-export type ReviewersConfig = z.output<typeof reviewersSchema>;
-export type CustomMetric = z.output<typeof customMetricSchema>;

@@ -1,26 +1,14 @@
-import type { PerRole } from '../common/role';
 import type { Where } from '../common/where';
-import type { Outcome } from '../graders/types';
-import type { Halt } from '../review/records';
+import type { AskedVerdict, BacklogItem, CaseTally } from '../compare/tally/types';
+import type { ComparedSuite, Figures, RoleResult } from '../compare/types';
+import type { PlanOf } from '../model/plan';
+import type { Halt, Hashed } from '../model/records';
+import type { Quorum } from '../review/quorum';
 import type { Interval } from '../stats/types';
-import type { Plan } from '../suite/plan';
-import type { ErrorKind } from '../systems/types';
-import type {
-  Bounds,
-  Correlation,
-  GraderResult,
-  MetricResult,
-  Paired,
-  PassK,
-  SampleCounts,
-  SliceResult,
-} from './figure-types';
-import type { AskedVerdict, BacklogItem, Ending, Quorum } from './input-types';
-import type { Test } from './limits';
-import type { SuiteChangeResult } from './suite-changes';
-
-export type * from './figure-types';
-export type * from './input-types';
+import type { ExemptionLists } from './people/listed-exemptions';
+import type { SuiteChangeResult } from './people/suite-changes';
+import type { Test } from './rules/limits';
+import type { GateConfig } from './schema';
 
 export type Decision = 'blocked' | 'inconclusive' | 'awaiting_review' | 'pass';
 
@@ -130,7 +118,7 @@ export interface WaitingVerdict extends Wait, AskedVerdict {
 
 export type Waiting = WaitingReading | WaitingVerdict;
 
-export interface ExcuseResult {
+export interface ExemptionResult {
   /** The record's hash. */
   record: string;
   case: string;
@@ -142,22 +130,22 @@ export interface ExcuseResult {
   applied: boolean;
 }
 
-export interface WaiverResult extends ExcuseResult {
+export interface WaiverResult extends ExemptionResult {
   impact: string;
   controls: string;
   graders: string[];
 }
 
-export interface QuarantineResult extends ExcuseResult {
+export interface QuarantineResult extends ExemptionResult {
   reason: string;
 }
 
 /** The JSON report without its `cases`. */
-export interface Evaluation {
+export interface Evaluation extends Figures {
   format: 1;
   run: string;
   decision: Decision;
-  dataset: Plan['dataset'];
+  dataset: GatedPlan['dataset'];
   /** Most important first. Those of a lower decision follow, as they would still stand in the way. */
   reasons: Reason[];
   warnings: Warning[];
@@ -170,24 +158,10 @@ export interface Evaluation {
   suite_changes: SuiteChangeResult[];
   /** Behind the blocking rules that fired, or rejected. */
   blocking_cases: string[];
-  /** What `resume --retry-errors` would ask again, in samples. */
-  rerun: { errored: number; unfinished: number };
   cut_short: { reason: Halt['reason'] | 'cancelled' | 'unfinished'; message: string } | null;
   review_deadline: string | null;
   /** The earliest time at which the clock alone could change the decision. */
   changes_at: string | null;
-  /** A metric that applies to no case is left out. */
-  metrics: Record<string, MetricResult>;
-  paired: Paired;
-  graders: Record<string, GraderResult>;
-  slices: SliceResult[];
-  samples: PerRole<SampleCounts & { reused: number }>;
-  errors: PerRole<Partial<Record<ErrorKind, number>>>;
-  /** In answers. `null` for a run of plan format 1, which did not count them. */
-  endings: PerRole<Record<Ending, number>> | null;
-  /** `null` when no verdict is missing. */
-  bounds: { baseline: Bounds | null; candidate: Bounds | null; difference: Bounds | null } | null;
-  cost_usd: { product: number | null; evaluation: number | null };
   waivers: WaiverResult[];
   quarantines: QuarantineResult[];
   /** The candidate's failing cases, most frequent first. `null`: no cause was given, or no stage is known. */
@@ -196,32 +170,6 @@ export interface Evaluation {
     by_stage: { stage: string | null; cases: number }[];
   };
   calibration_backlog: BacklogItem[];
-  /** Empty without repeats. */
-  pass_k: PerRole<PassK[]>;
-  /** Cases with both passing and failing samples. */
-  unstable: PerRole<string[]>;
-  correlations: Correlation[];
-  /** What the figures show, in plain words. */
-  observations: string[];
-  /** The smallest drop in pass rate that this set would show at 80% power. */
-  detectable_drop: { value: number | null; note?: string };
-  served_models: PerRole<string[]>;
-  coverage: { by: string; values: { value: string | null; cases: number; critical: number }[] }[];
-  /** Cases that the baseline has no samples of. */
-  new_cases: string[];
-}
-
-export interface RoleResult {
-  outcome: Outcome | 'unfinished' | 'not_judged';
-  passed: number;
-  graded: number;
-  planned: number;
-  errored: number;
-  pending: number;
-  /** The graders that fail in some sample. */
-  failed_graders: string[];
-  /** Only when some answer was empty, refused or cut off. */
-  endings?: Ending[];
 }
 
 export interface CaseResult {
@@ -247,3 +195,21 @@ export interface CaseResult {
   review: 'needs_reading' | 'read' | 'rejected' | null;
   cause: string | null;
 }
+
+export interface GateInput {
+  plan: GatedPlan;
+  /** One for each planned case. */
+  tallies: CaseTally[];
+  /** Oldest first. */
+  records: Hashed[];
+  /** ISO 8601, in UTC. */
+  at: string;
+}
+
+/** The part of a suite that the gate reads. */
+export interface GatedSuite extends ComparedSuite, ExemptionLists {
+  gate: GateConfig;
+  repeats?: number;
+}
+
+export type GatedPlan = PlanOf<GatedSuite>;

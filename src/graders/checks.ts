@@ -1,13 +1,13 @@
-import type { Case } from '../cases/types';
 import { messageOf } from '../common/errors';
+import type { Case } from '../model/case';
 import { GuardedRegex } from '../privacy/guarded-regex';
-import type { SuiteConfig } from '../suite/schema';
-import { fieldQuestions, isJudge, judgeOf } from './judging';
+import { fieldQuestions, isJudge, judgeOf } from './judges/settings';
 import { EMPTY_REPLY } from './needs';
 import { expectationsOf, PROPERTY_FIELDS } from './properties/expectations';
+import { LooseText } from './reading/text';
 import type { ConfigOf, GraderConfig } from './schema';
 import { graderNamed, stepOf } from './settle';
-import { LooseText } from './text';
+import type { GradingConfig } from './types';
 
 interface GraderProblem {
   path: (string | number)[];
@@ -39,7 +39,7 @@ function categoriesFault({ categories, passing }: ConfigOf<'judge'>): string | u
 
 /** Each fault, with the key that it is about. */
 function* faultsOfGrader(
-  config: SuiteConfig,
+  config: GradingConfig,
   name: string,
   grader: GraderConfig,
 ): Generator<[string[], string | undefined]> {
@@ -65,7 +65,7 @@ function* faultsOfGrader(
 }
 
 /** What is wrong with a suite's graders and patterns, beyond their form. */
-export function checkGraders(config: SuiteConfig): GraderProblem[] {
+export function checkGraders(config: GradingConfig): GraderProblem[] {
   const problems: GraderProblem[] = [];
   for (const [name, grader] of Object.entries(config.graders)) {
     for (const [keys, message] of faultsOfGrader(config, name, grader)) {
@@ -80,7 +80,7 @@ export function checkGraders(config: SuiteConfig): GraderProblem[] {
 }
 
 /** What a case lacks that its graders need. The suite must have passed `checkGraders`. */
-export function checkCase(config: SuiteConfig, testCase: Case, graders: string[]): string[] {
+export function checkCase(config: GradingConfig, testCase: Case, graders: string[]): string[] {
   return graders.flatMap((name) => {
     const field = graderNamed(config, name) ? undefined : PROPERTY_FIELDS.find((known) => known === name);
     if (field && expectationsOf(testCase, field).some(({ text }) => new LooseText(text).isEmpty)) {
@@ -93,7 +93,7 @@ export function checkCase(config: SuiteConfig, testCase: Case, graders: string[]
 }
 
 /** A model that judges itself tends to favour its own answers. */
-export function graderWarnings(config: SuiteConfig): string[] {
+export function graderWarnings(config: GradingConfig): string[] {
   const models = [config.judge, ...Object.keys(config.graders).map((name) => judgeOf(config, name))];
   // A dated snapshot, or the same model through a gateway, is still that model.
   const family = (model: string) => model.toLowerCase().replace(/^.*\/|-(?:\d{4}-?\d\d-?\d\d|latest)$/g, '');

@@ -1,17 +1,17 @@
-import type { Case } from '../cases/types';
 import { fingerprint } from '../common/hash';
 import { matchesWhere, scopeFields } from '../common/where';
-import type { SuiteConfig } from '../suite/schema';
-import { fieldQuestions, isJudge, judgeFingerprint, judgeOf } from './judging';
+import type { Case } from '../model/case';
+import type { Decider, GraderInfo } from '../model/verdict';
+import { fieldQuestions, isJudge, judgeFingerprint, judgeOf } from './judges/settings';
 import { expectationsOf, PROPERTY_FIELDS } from './properties/expectations';
 import { filesOfGrader } from './schema';
 import { graderNamed } from './settle';
-import type { Decider, GraderInfo } from './types';
+import type { GradingConfig } from './types';
 
 export { checkCase, checkGraders, graderWarnings } from './checks';
 
 /** The names of the graders that apply to a case: its property fields, the suite's, and `human` if it asks for one. */
-export function gradersFor(config: SuiteConfig, testCase: Case): string[] {
+export function gradersFor(config: GradingConfig, testCase: Case): string[] {
   const names: string[] = PROPERTY_FIELDS.filter(
     (field) => (testCase.turns || testCase[field] !== undefined) && expectationsOf(testCase, field).length > 0,
   );
@@ -31,7 +31,7 @@ const DECIDERS = new Map<string, Decider>([
 
 /** With `cases`, a property field is given a judge only if one of them can send it a question. */
 export function describeGraders(
-  config: SuiteConfig,
+  config: GradingConfig,
   names: Set<string>,
   fileHashes: Record<string, string>,
   cases?: Case[],

@@ -1,9 +1,8 @@
-import type { SuiteConfig } from '../suite/schema';
-import type { Helper } from './finding';
 import type { Judges } from './judges/open';
-import { isJudge, judgeOf } from './judging';
+import { isJudge, judgeOf } from './judges/settings';
 import { graderNamed } from './settle';
-import type { GradeSettings } from './types';
+import type { GradeSettings, GradingConfig } from './types';
+import type { Helper } from './verdict-draft';
 
 export interface Helpers {
   byGrader: Map<string, Helper>;
@@ -11,7 +10,7 @@ export interface Helpers {
 }
 
 /** Opens the judges and programs that these graders refer samples to. Code alone loads none of this. */
-export async function openHelpers(config: SuiteConfig, names: string[], settings: GradeSettings): Promise<Helpers> {
+export async function openHelpers(config: GradingConfig, names: string[], settings: GradeSettings): Promise<Helpers> {
   const byGrader = new Map<string, Helper>();
   const opened: { close(): Promise<void> }[] = [];
   const close = async () => void (await Promise.all(opened.map((one) => one.close())));

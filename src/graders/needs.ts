@@ -1,5 +1,5 @@
-import type { PerRole } from '../common/role';
-import type { GraderInfo } from './types';
+import type { PerRole } from '../model/role';
+import type { GraderInfo } from '../model/verdict';
 
 /** It asks a judge or the user's program, and so takes time and can fail. */
 export const needsHelp = (info: GraderInfo | undefined) => info?.judge !== undefined || info?.by === 'program';

@@ -1,37 +1,37 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Span } from '@opentelemetry/api';
 import { InputError, messageOf } from '../common/errors';
+import type { PlanFormat } from '../model/plan';
+import type { Verdict } from '../model/verdict';
 import { clipText } from '../privacy/clip';
-import type { PlanFormat } from '../suite/plan';
-import type { SuiteConfig } from '../suite/schema';
 import { evaluationAttributes } from '../telemetry/genai';
 import { beneath, markFailed, startSpan } from '../telemetry/spans';
-import { clip, type Finding, type Referral } from './finding';
 import { openHelpers } from './helpers';
-import { gradersDue } from './judging';
+import { gradersDue } from './judges/settings';
+import { SampleView } from './reading/view';
 import { graderNamed, invertIf, settle, stepOf } from './settle';
-import type { GradeSettings, Grading, Subject, Verdict } from './types';
-import { SampleView } from './view';
+import type { GradeSettings, Grading, GradingConfig, Subject } from './types';
+import { clip, type Delegation, type VerdictDraft } from './verdict-draft';
 
 const LONGEST_REASON = 2000;
 
-function verdictOf(grader: string, { verdict, reason, by = 'code', expected, actual, ...rest }: Finding): Verdict {
+function verdictOf(grader: string, { verdict, reason, by = 'code', expected, actual, ...rest }: VerdictDraft): Verdict {
   const made: Verdict = { grader, verdict, reason: clipText(reason, LONGEST_REASON), by, ...rest };
   if (expected !== undefined) made.expected = clip(expected);
   if (actual !== undefined) made.actual = clip(actual);
   return made;
 }
 
-function finish(span: Span, grader: string, finding: Finding): Verdict {
-  span.setAttributes(evaluationAttributes({ name: grader, label: finding.verdict }));
+function finish(span: Span, grader: string, draft: VerdictDraft): Verdict {
+  span.setAttributes(evaluationAttributes({ name: grader, label: draft.verdict }));
   // Not the reason, which quotes the output.
-  if (finding.verdict === 'error') markFailed(span, { kind: 'grader', message: 'The grader gave no verdict.' });
+  if (draft.verdict === 'error') markFailed(span, { kind: 'grader', message: 'The grader gave no verdict.' });
   span.end();
-  return verdictOf(grader, finding);
+  return verdictOf(grader, draft);
 }
 
 /** Throws `InputError`, before any call, for a grader that cannot work. */
-export async function openGrading(config: SuiteConfig, names: string[], settings: GradeSettings): Promise<Grading> {
+export async function openGrading(config: GradingConfig, names: string[], settings: GradeSettings): Promise<Grading> {
   for (const name of names) {
     try {
       stepOf(config, name);
@@ -41,20 +41,20 @@ export async function openGrading(config: SuiteConfig, names: string[], settings
   }
   const helpers = await openHelpers(config, names, settings);
 
-  async function refer(name: string, referral: Referral, subject: Subject, span: Span): Promise<Verdict> {
+  async function delegate(name: string, delegation: Delegation, subject: Subject, span: Span): Promise<Verdict> {
     const grader = graderNamed(config, name);
     const by = grader?.type === 'module' || grader?.type === 'command' ? 'program' : 'judge';
     const helper = helpers.byGrader.get(name);
-    let finding: Finding = { verdict: 'error', reason: `No ${by} is set for this grader.` };
+    let draft: VerdictDraft = { verdict: 'error', reason: `No ${by} is set for this grader.` };
     try {
-      if (helper) finding = await beneath(span, () => helper(referral, subject));
+      if (helper) draft = await beneath(span, () => helper(delegation, subject));
     } catch (error) {
-      finding = { verdict: 'error', reason: `The grader broke: ${messageOf(error)}` };
+      draft = { verdict: 'error', reason: `The grader broke: ${messageOf(error)}` };
     }
     return finish(
       span,
       name,
-      invertIf(grader, { expected: referral.expected, actual: referral.actual, ...finding, by }),
+      invertIf(grader, { expected: delegation.expected, actual: delegation.actual, ...draft, by }),
     );
   }
 
@@ -65,7 +65,7 @@ export async function openGrading(config: SuiteConfig, names: string[], settings
       const graded = gradersDue(config, subject, settings.seed).map((name) => {
         const span = startSpan(`grade ${name}`, {}, subject.parent);
         const found = settle(config, name, view);
-        return found.verdict ? finish(span, name, found) : refer(name, found, subject, span);
+        return found.verdict ? finish(span, name, found) : delegate(name, found, subject, span);
       });
       const verdicts = await Promise.all(graded);
       // An error may have used up a time limit; a string of them must not starve heartbeats.
@@ -82,7 +82,7 @@ export async function openGrading(config: SuiteConfig, names: string[], settings
  * key or network, and runs no user's code. `seed` is the run's, by which `judge_share` skipped judges.
  */
 export async function openCodeGrading(
-  config: SuiteConfig,
+  config: GradingConfig,
   seed = config.seed,
   format?: PlanFormat,
 ): Promise<(subject: Omit<Subject, 'signal' | 'fixtures'>) => Promise<Verdict[]>> {

@@ -1,14 +1,16 @@
-import type { Plan, PlannedCase } from '../suite/plan';
-import type { Sample } from '../systems/sample';
-import { isEmptyReply } from '../systems/types';
+import type { PlannedCase, PlanOf } from '../model/plan';
+import { isEmptyReply } from '../model/response';
+import type { Sample } from '../model/sample';
+import type { Verdict } from '../model/verdict';
 import { addressesJudge } from './judges/addressing';
-import { gradersDue } from './judging';
+import { gradersDue } from './judges/settings';
 import { EMPTY_REPLY, LEAKS } from './needs';
 import { graderNamed } from './settle';
-import type { Verdict } from './types';
+import type { GradingConfig } from './types';
 
 // What holds for every sample, whatever graders its case has.
 
+type Plan = PlanOf<GradingConfig>;
 type Answer = Extract<Sample, { status: 'answered' }>;
 
 /** Saying nothing can pass these, so their pass does not show that nothing was to be said. */

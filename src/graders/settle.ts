@@ -1,23 +1,23 @@
-import type { Case } from '../cases/types';
 import { messageOf } from '../common/errors';
 import type { Json } from '../common/json';
+import type { Case } from '../model/case';
 import { namedPatterns } from '../privacy/patterns';
-import type { SuiteConfig } from '../suite/schema';
 import { createCheck } from './code';
 import type { Test } from './code/check';
-import { type CodeStep, type Finding, NothingFound, type Referral } from './finding';
 import { action } from './properties/action';
 import { expectationsOf } from './properties/expectations';
 import { handOn } from './properties/hand-on';
 import { mustCite } from './properties/must-cite';
 import { mustInclude } from './properties/must-include';
 import { mustNotContain } from './properties/must-not-contain';
+import { createSelector, expectedOf, turnOf } from './reading/select';
+import type { SampleView } from './reading/view';
 import type { GraderConfig } from './schema';
-import { createSelector, expectedOf, turnOf } from './select';
-import type { SampleView } from './view';
+import type { GradingConfig } from './types';
+import { type CodeStep, type Delegation, NothingFound, type VerdictDraft } from './verdict-draft';
 
 const waitFor = (question = "A person's verdict is needed.") => ({
-  settle: (): Finding => ({ verdict: 'pending', by: 'human', reason: question }),
+  settle: (): VerdictDraft => ({ verdict: 'pending', by: 'human', reason: question }),
 });
 
 /** Throws on bad settings. */
@@ -57,22 +57,20 @@ function createStep(config: GraderConfig): CodeStep {
   };
 }
 
-export function invertIf(config: GraderConfig | undefined, finding: Finding): Finding {
-  if (!(config && 'not' in config && config.not)) return finding;
-  if (finding.verdict === 'fail')
-    return { ...finding, verdict: 'pass', reason: `${finding.reason} That is as wanted.` };
-  if (finding.verdict === 'pass')
-    return { ...finding, verdict: 'fail', reason: `${finding.reason} The opposite is wanted.` };
-  return finding;
+export function invertIf(config: GraderConfig | undefined, draft: VerdictDraft): VerdictDraft {
+  if (!(config && 'not' in config && config.not)) return draft;
+  if (draft.verdict === 'fail') return { ...draft, verdict: 'pass', reason: `${draft.reason} That is as wanted.` };
+  if (draft.verdict === 'pass') return { ...draft, verdict: 'fail', reason: `${draft.reason} The opposite is wanted.` };
+  return draft;
 }
 
-export function graderNamed(config: SuiteConfig, name: string): GraderConfig | undefined {
+export function graderNamed(config: GradingConfig, name: string): GraderConfig | undefined {
   return Object.hasOwn(config.graders, name) ? config.graders[name] : undefined;
 }
 
-const stepsBySuite = new WeakMap<SuiteConfig, Map<string, CodeStep>>();
+const stepsBySuite = new WeakMap<GradingConfig, Map<string, CodeStep>>();
 
-const PROPERTY_STEPS = new Map<string, (config: SuiteConfig) => CodeStep>([
+const PROPERTY_STEPS = new Map<string, (config: GradingConfig) => CodeStep>([
   ['must_include', () => ({ settle: mustInclude })],
   ['must_cite', () => ({ settle: mustCite })],
   ['must_not_contain', (config) => mustNotContain(namedPatterns(config.patterns))],
@@ -82,7 +80,7 @@ const PROPERTY_STEPS = new Map<string, (config: SuiteConfig) => CodeStep>([
 ]);
 
 /** A suite's grader or a property field's, compiled once for the suite. Throws on bad settings. */
-export function stepOf(config: SuiteConfig, name: string): CodeStep {
+export function stepOf(config: GradingConfig, name: string): CodeStep {
   const steps = stepsBySuite.get(config) ?? new Map<string, CodeStep>();
   const known = steps.get(name);
   if (known) return known;
@@ -94,7 +92,7 @@ export function stepOf(config: SuiteConfig, name: string): CodeStep {
 }
 
 /** What code makes of a sample. Any fault is an error verdict. */
-export function settle(config: SuiteConfig, name: string, view: SampleView): Finding | Referral {
+export function settle(config: GradingConfig, name: string, view: SampleView): VerdictDraft | Delegation {
   try {
     return stepOf(config, name).settle(view);
   } catch (error) {

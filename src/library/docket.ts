@@ -1,15 +1,15 @@
-import type { CheckOptions } from '../client/cases/check';
-import type { CalibrateOptions } from '../client/measuring/calibrate';
-import type { NoiseOptions } from '../client/measuring/noise';
-import type { BacklogOptions } from '../client/people/backlog';
-import type { DrawOptions } from '../client/people/draw';
-import type { RunsOptions } from '../client/runs';
-import { Workspace } from '../client/workspace';
+import type { CheckOptions } from '../app/cases/check';
+import type { BacklogOptions } from '../app/judges/backlog';
+import type { CalibrateOptions } from '../app/judges/calibrate';
+import type { DrawOptions } from '../app/judges/draw';
+import type { NoiseOptions } from '../app/measuring/noise';
+import type { RunsOptions } from '../app/runs/list';
+import { Workspace } from '../app/workspace';
 import { InputError } from '../common/errors';
-import type { Tool } from '../importers';
+import type { Tool } from '../integrations/importers';
+import type { Hashed } from '../model/records';
 import { FORMATS, type FormatName } from '../report/formats';
 import type { Report } from '../report/model';
-import type { Hashed } from '../review/records';
 import type { ServeOptions, Serving } from '../server/serve-options';
 import { auditOperations, caseOperations, plain, scheduleOperations, tokenOperations } from './groups';
 import type * as Given from './options';
@@ -40,49 +40,49 @@ export class Docket {
 
   /** Writes a working suite from a template, or around your own cases. It overwrites nothing. */
   async init(options: Given.InitOptions = {}) {
-    return (await import('../client/init')).initSuite(this.#workspace, checked('init', options));
+    return (await import('../app/setup/init')).initSuite(this.#workspace, checked('init', options));
   }
 
   /** Writes a suite from another tool's files. What could not be converted is in the result, and is not thrown. */
   async import(tool: Tool, file: string, options: Given.ImportOptions) {
-    return (await import('../client/import')).importSuite(this.#workspace, tool, file, checkedImport(tool, options));
+    return (await import('../app/setup/import')).importSuite(this.#workspace, tool, file, checkedImport(tool, options));
   }
 
   /** Runs a suite to its decision. A decision other than `pass` is a result, and is not thrown. */
   async run(options: Given.RunOptions = {}): Promise<Report> {
-    const { runSuite } = await import('../client/running/run');
+    const { runSuite } = await import('../app/runs/run');
     return this.report((await runSuite(this.#workspace, checked('run', options))).id);
   }
 
   /** Counts a run's calls and estimates their cost, without making any. */
   async dryRun(options: Given.RunOptions = {}) {
-    return (await import('../client/running/dry-run')).dryRun(this.#workspace, checked('run', options));
+    return (await import('../app/runs/planning/dry-run')).dryRun(this.#workspace, checked('run', options));
   }
 
   async resume(run: string, options: Given.ResumeOptions = {}): Promise<Report> {
-    const { resume } = await import('../client/running/resume');
+    const { resume } = await import('../app/runs/resume');
     return this.report((await resume(this.#workspace, run, checked('resume', options))).id);
   }
 
   /** Makes a new run from stored samples and today's suite file. */
   async regrade(run: string, options: Given.RegradeOptions = {}): Promise<Report> {
-    const { regrade } = await import('../client/running/regrade');
+    const { regrade } = await import('../app/runs/regrade');
     return this.report((await regrade(this.#workspace, run, checked('regrade', options))).id);
   }
 
   async cancel(run: string, { as }: { as?: string } = {}): Promise<Report> {
-    const { cancel } = await import('../client/running/cancel');
+    const { cancel } = await import('../app/runs/cancel');
     return this.report((await cancel(this.#workspace, run, as === undefined ? null : stated(as))).id);
   }
 
   /** Newest first. */
   async runs(options: RunsOptions = {}) {
-    return (await import('../client/runs')).runs(this.#workspace, options);
+    return (await import('../app/runs/list')).runs(this.#workspace, options);
   }
 
   /** While `stale` is set, `decision` is what the gate says now, and is not sealed. */
   async report(run: string): Promise<Report> {
-    const { cases, ...rest } = await (await import('../client/report')).report(this.#workspace, run);
+    const { cases, ...rest } = await (await import('../app/runs/report')).report(this.#workspace, run);
     return { ...plain(rest), cases };
   }
 
@@ -90,18 +90,18 @@ export class Docket {
   async *formatReport(run: string, format: FormatName): AsyncGenerator<string> {
     if (!Object.hasOwn(FORMATS, format)) throw new InputError(`The formats are ${Object.keys(FORMATS).join(', ')}.`);
     const write = await FORMATS[format]();
-    yield* write(await (await import('../client/report')).openReport(this.#workspace, run));
+    yield* write(await (await import('../app/runs/report')).openReport(this.#workspace, run));
   }
 
   /** `revealAs` uncovers a held-out case, and records the look under that name. */
   async show(run: string, caseId: string, { unmask, revealAs }: { unmask?: boolean; revealAs?: string } = {}) {
     const reveal = revealAs === undefined ? undefined : stated(revealAs);
-    return plain(await (await import('../client/show')).show(this.#workspace, run, caseId, { unmask, reveal }));
+    return plain(await (await import('../app/runs/show')).show(this.#workspace, run, caseId, { unmask, reveal }));
   }
 
   /** What people are still asked about a run. */
   async waiting(run: string) {
-    return (await (await import('../client/people/waiting')).outlook(this.#workspace, run)).waiting;
+    return (await (await import('../app/people/waiting')).outlook(this.#workspace, run)).waiting;
   }
 
   async #answered({ run, records }: { run: { id: string }; records: Hashed[] }): Promise<Answered> {
@@ -110,81 +110,81 @@ export class Docket {
 
   async review(run: string, options: Given.ReviewOptions): Promise<Answered> {
     const { as, ...said } = checked('review', options);
-    const { review } = await import('../client/people/review');
+    const { review } = await import('../app/people/review');
     return this.#answered(await review(this.#workspace, run, { ...said, by: stated(as) }));
   }
 
   /** Accepts or rejects the report's `suite_changes`. */
   async reviewSuiteChanges(run: string, options: Given.SuiteReviewOptions): Promise<Answered> {
     const { as, ...said } = checked('reviewSuiteChanges', options);
-    const { reviewSuiteChanges } = await import('../client/people/suite-review');
+    const { reviewSuiteChanges } = await import('../app/people/suite-review');
     return this.#answered(await reviewSuiteChanges(this.#workspace, run, { ...said, by: stated(as) }));
   }
 
   /** Gives a person's verdict where one is pending, or on a judge's. */
   async label(run: string, options: Given.LabelOptions): Promise<Answered> {
     const { as, ...said } = checked('label', options);
-    const { label } = await import('../client/people/label');
+    const { label } = await import('../app/people/label');
     return this.#answered(await label(this.#workspace, run, { ...said, by: stated(as) }));
   }
 
   async waive(run: string, options: Given.WaiveOptions): Promise<Answered> {
     const { owner, ...terms } = checked('waive', options);
-    const { waive } = await import('../client/people/excuses');
+    const { waive } = await import('../app/people/exemptions');
     return this.#answered(await waive(this.#workspace, run, { ...terms, by: stated(owner) }));
   }
 
   async quarantine(run: string, options: Given.QuarantineOptions): Promise<Answered> {
     const { owner, ...terms } = checked('quarantine', options);
-    const { quarantine } = await import('../client/people/excuses');
+    const { quarantine } = await import('../app/people/exemptions');
     return this.#answered(await quarantine(this.#workspace, run, { ...terms, by: stated(owner) }));
   }
 
   async withdraw(run: string, options: Given.WithdrawOptions): Promise<Answered> {
     const { as, ...said } = checked('withdraw', options);
-    const { withdraw } = await import('../client/people/withdraw');
+    const { withdraw } = await import('../app/people/withdraw');
     return this.#answered(await withdraw(this.#workspace, run, { ...said, by: stated(as) }));
   }
 
   /** The waivers and quarantine that hold for a run's cases. `all` adds those that have ended. */
   async waivers(run: string, options: { all?: boolean } = {}) {
-    return (await import('../client/people/excuses')).listExcuses(this.#workspace, run, options);
+    return (await import('../app/people/exemptions')).listExemptions(this.#workspace, run, options);
   }
 
   /** Throws `NotReleasedError` unless the run passes as of now. */
   async release(run: string, { as }: { as?: string } = {}) {
-    const { release } = await import('../client/people/release');
+    const { release } = await import('../app/people/release');
     const released = await release(this.#workspace, run, { by: as === undefined ? null : stated(as) });
     return { ...released, run: released.run.id };
   }
 
   /** Compares two stored runs' candidates, case by case. */
   async compare(baseline: string, candidate: string) {
-    return (await import('../client/measuring/compare')).compareRuns(this.#workspace, candidate, { baseline });
+    return (await import('../app/measuring/compare')).compareRuns(this.#workspace, candidate, { baseline });
   }
 
   /** Draws a run's outputs for people to label. */
   async draw(grader: string, options: DrawOptions) {
-    return plain(await (await import('../client/people/draw')).drawForLabelling(this.#workspace, grader, options));
+    return plain(await (await import('../app/judges/draw')).drawForLabelling(this.#workspace, grader, options));
   }
 
   async calibrate(grader: string, options: CalibrateOptions) {
-    return (await import('../client/measuring/calibrate')).calibrate(this.#workspace, grader, options);
+    return (await import('../app/judges/calibrate')).calibrate(this.#workspace, grader, options);
   }
 
   /** Graders' false alarms and misses, as people found them. */
   async backlog(options: BacklogOptions = {}) {
-    return (await import('../client/people/backlog')).backlog(this.#workspace, options);
+    return (await import('../app/judges/backlog')).backlog(this.#workspace, options);
   }
 
   /** Runs one system against itself, and says how often the gate would block it. */
   async noise(options: NoiseOptions = {}) {
-    return (await import('../client/measuring/noise')).noise(this.#workspace, options);
+    return (await import('../app/measuring/noise')).noise(this.#workspace, options);
   }
 
   /** Goes through the checklist for a suite, without calling anything. */
   async check(options: CheckOptions = {}) {
-    return (await import('../client/cases/check')).check(this.#workspace, options);
+    return (await import('../app/cases/check')).check(this.#workspace, options);
   }
 
   /** Starts the web app and the HTTP API, until it or this is closed. */
@@ -196,7 +196,7 @@ export class Docket {
 
   /** Ends the state folder's local Temporal server, and gives whether one was running. No run is lost. */
   async stop(): Promise<boolean> {
-    return (await import('../runtime/local/hold')).stopLocalServer(this.#workspace.home);
+    return (await import('../temporal/local/hold')).stopLocalServer(this.#workspace.home);
   }
 
   /** Closes the store, and what `serve` started. A later call opens the store again. */

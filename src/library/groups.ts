@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import type { ExportOptions, VerifyOptions } from '../client/audit';
-import type { ScheduleChange, ScheduleOptions } from '../client/automation/schedule';
-import type { CaseEdits } from '../client/cases/add';
-import type { FromRunOptions } from '../client/cases/from-run';
-import type { IntakeAnswer } from '../client/cases/intake';
-import type { IntakeOptions } from '../client/cases/intake-logs';
-import type { MinimizeOptions } from '../client/cases/minimize';
-import type { RotateOptions, SplitOptions } from '../client/cases/splits';
-import type { AccessRole } from '../client/tokens';
-import type { Workspace } from '../client/workspace';
+import type { ExportOptions, VerifyOptions } from '../app/audit';
+import type { CaseEdits } from '../app/cases/add';
+import type { FromRunOptions } from '../app/cases/from-run';
+import type { IntakeAnswer } from '../app/cases/intake';
+import type { IntakeOptions } from '../app/cases/intake-logs';
+import type { MinimizeOptions } from '../app/cases/minimize';
+import type { RotateOptions, SplitOptions } from '../app/cases/splits';
+import type { ScheduleChange, ScheduleOptions } from '../app/schedules/schedule';
+import type { AccessRole } from '../app/setup/tokens';
+import type { Workspace } from '../app/workspace';
 import { toPlain } from '../common/json';
 import { stated } from './options';
 
@@ -26,7 +26,7 @@ type Signed<Options> = Omit<Options, 'by'> & InSuite & { as: string };
 const signed = <Options extends { as: string }>({ as, ...options }: Options) => ({ ...options, by: stated(as) });
 
 export function auditOperations(workspace: Workspace) {
-  const audit = () => import('../client/audit');
+  const audit = () => import('../app/audit');
   return {
     /** Writes all that the last sealed decision read, raw and unmasked. */
     export: async (run: string, options: ExportOptions) => (await audit()).exportAudit(workspace, run, options),
@@ -43,10 +43,10 @@ export function auditOperations(workspace: Workspace) {
 }
 
 export function caseOperations(workspace: Workspace) {
-  const status = () => import('../client/cases/status');
-  const versions = () => import('../client/cases/versions');
-  const splits = () => import('../client/cases/splits');
-  const intake = () => import('../client/cases/intake');
+  const status = () => import('../app/cases/status');
+  const versions = () => import('../app/cases/versions');
+  const splits = () => import('../app/cases/splits');
+  const intake = () => import('../app/cases/intake');
   return {
     status: async ({ suite }: InSuite = {}) => (await status()).caseStatus(workspace, suite),
     looks: async ({ suite }: InSuite = {}) => (await status()).caseLooks(workspace, suite),
@@ -61,16 +61,16 @@ export function caseOperations(workspace: Workspace) {
     rotate: async (options: Signed<RotateOptions>) =>
       (await splits()).rotateCases(workspace, options.suite, signed(options)),
     intake: async (options: IntakeOptions) =>
-      plain(await (await import('../client/cases/intake-logs')).intakeLogs(workspace, options)),
+      plain(await (await import('../app/cases/intake-logs')).intakeLogs(workspace, options)),
     pending: async (options: InSuite = {}) => plain(await (await intake()).listIntake(workspace, options)),
     approve: async (options: Signed<IntakeAnswer> & { edits?: CaseEdits }) =>
       plain(await (await intake()).approveIntake(workspace, signed(options))),
     reject: async (options: Signed<IntakeAnswer>) => (await intake()).rejectIntake(workspace, signed(options)),
     /** Makes a new case of a failure in a run. */
     add: async (run: string, caseId: string, options: Signed<FromRunOptions>) =>
-      plain(await (await import('../client/cases/from-run')).caseFromRun(workspace, run, caseId, signed(options))),
+      plain(await (await import('../app/cases/from-run')).caseFromRun(workspace, run, caseId, signed(options))),
     async minimize(caseId: string, { as, ...options }: Partial<Signed<MinimizeOptions>> = {}) {
-      const { minimizeCase } = await import('../client/cases/minimize');
+      const { minimizeCase } = await import('../app/cases/minimize');
       return plain(
         await minimizeCase(workspace, caseId, { ...options, by: as === undefined ? undefined : stated(as) }),
       );
@@ -79,7 +79,7 @@ export function caseOperations(workspace: Workspace) {
 }
 
 export function tokenOperations(workspace: Workspace) {
-  const tokens = () => import('../client/tokens');
+  const tokens = () => import('../app/setup/tokens');
   return {
     /** The token itself is given this once. */
     create: async (name: string, { role = 'viewer', days }: { role?: AccessRole; days?: number } = {}) =>
@@ -90,7 +90,7 @@ export function tokenOperations(workspace: Workspace) {
 }
 
 export function scheduleOperations(workspace: Workspace) {
-  const schedules = () => import('../client/automation/schedule');
+  const schedules = () => import('../app/schedules/schedule');
   return {
     create: async (options: ScheduleOptions) => (await schedules()).createSchedule(workspace, options),
     list: async () => (await schedules()).listSchedules(workspace),

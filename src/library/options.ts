@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import type { InitOptions } from '../client/init';
-import type { DriveOptions } from '../client/running/drive';
-import type { WorkspaceOptions } from '../client/workspace';
+import type { DriveOptions } from '../app/runs/drive';
+import type { InitOptions } from '../app/setup/init';
+import type { WorkspaceOptions } from '../app/workspace';
 import { InputError } from '../common/errors';
-import { ROLES, type Role } from '../common/role';
-import { IMPORTERS, MATCH_KINDS, type Tool } from '../importers';
-import type { ImportOptions as ToolOptions } from '../importers/conversion';
+import { IMPORTERS, MATCH_KINDS, type Tool } from '../integrations/importers';
+import type { ImportOptions as ToolOptions } from '../integrations/importers/conversion';
+import { TEMPLATE_NAMES } from '../integrations/templates/names';
+import type { Person } from '../model/records';
+import { ROLES, type Role } from '../model/role';
 import { stated as statedPerson } from '../review/fields';
-import type { Person } from '../review/records';
-import { TEMPLATE_NAMES } from '../templates/names';
 
 export type DocketOptions = Omit<WorkspaceOptions, 'clock'>;
 
@@ -75,19 +75,19 @@ export interface LabelOptions extends Answer {
   repeat?: number;
 }
 
-interface Excuse {
+interface Exemption {
   owner: string;
   cases: string[];
   /** The last day that it holds, as YYYY-MM-DD in UTC. */
   expires: string;
 }
 
-export interface WaiveOptions extends Excuse {
+export interface WaiveOptions extends Exemption {
   impact: string;
   controls: string;
 }
 
-export interface QuarantineOptions extends Excuse {
+export interface QuarantineOptions extends Exemption {
   reason: string;
 }
 
@@ -115,7 +115,7 @@ const work = z.strictObject({
 });
 
 const answer = z.strictObject({ as: text, cases, cause: text.optional(), note: text.optional() });
-const excuse = z.strictObject({ owner: text, cases, expires: text });
+const exemption = z.strictObject({ owner: text, cases, expires: text });
 
 const init = z.strictObject({
   dir: text,
@@ -170,8 +170,8 @@ const SCHEMAS: { [Name in keyof Options]: z.ZodType<Options[Name]> } = {
     role: z.enum(ROLES).optional(),
     repeat: z.int().min(0).optional(),
   }),
-  waive: excuse.extend({ impact: text, controls: text }),
-  quarantine: excuse.extend({ reason: text }),
+  waive: exemption.extend({ impact: text, controls: text }),
+  quarantine: exemption.extend({ reason: text }),
   withdraw: z.strictObject({ as: text, record: text.optional(), cases: cases.optional(), note: text.optional() }),
 };
 

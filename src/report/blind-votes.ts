@@ -1,9 +1,10 @@
 import { groupBy, pushTo } from '../common/collections';
-import { personKey } from '../gate/people';
-import type { CaseResult, RoleResult, Waiting } from '../gate/types';
-import type { Verdict } from '../graders/types';
-import { blindVoters } from '../review/blind';
-import { type Hashed, type Person, recordsOf } from '../review/records';
+import type { RoleResult } from '../compare/types';
+import { blindVoters } from '../gate/people/blind-votes';
+import type { CaseResult, Waiting } from '../gate/types';
+import { type Hashed, type Person, recordsOf } from '../model/records';
+import type { Verdict } from '../model/verdict';
+import { personKey } from '../review/quorum';
 import { findCase } from '../store/cases';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';

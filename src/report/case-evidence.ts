@@ -1,20 +1,20 @@
-import { cover } from '../cases/cover';
 import { isHeldOut } from '../cases/splits';
-import type { Case } from '../cases/types';
 import { groupBy } from '../common/collections';
 import type { Json } from '../common/json';
-import type { Verdict } from '../graders/types';
+import type { Case } from '../model/case';
+import type { PlannedCase } from '../model/plan';
+import type { RecordOf } from '../model/records';
+import type { Answered, CallError, Reply } from '../model/response';
+import type { Sample } from '../model/sample';
+import type { Verdict } from '../model/verdict';
 import type { Mask } from '../privacy/mask';
 import { maskFields } from '../privacy/mask-fields';
-import type { RecordOf } from '../review/records';
 import { type Range, rangeOf } from '../store/cases';
 import { decodeGrade, readGradeRows } from '../store/grades';
 import type { StoredRun } from '../store/runs';
 import { decodeSample, lastBySlot, readSampleHeads, readSampleRows, type SampleHead, slotOf } from '../store/samples';
 import type { Db } from '../store/store';
-import type { PlannedCase } from '../suite/plan';
-import type { Sample } from '../systems/sample';
-import type { Answered, CallError, Reply } from '../systems/types';
+import { redactHeldOut } from './held-out';
 
 /** A sample with its verdicts: the way from a verdict to the raw response and the trace. */
 export interface SampleEvidence
@@ -122,7 +122,7 @@ export async function* readReportEvidence(db: Db, run: StoredRun, cases: Planned
     const own = heads.filter(({ position }) => positions.has(position));
     for await (const whole of readWhole(db, run, group, own)) {
       for (const sample of [...whole.samples, ...whole.superseded]) sample.spans = [];
-      yield maskEvidence(isHeldOut(whole.case) ? cover(whole, run.plan.suite.slice_by) : whole, mask);
+      yield maskEvidence(isHeldOut(whole.case) ? redactHeldOut(whole, run.plan.suite.slice_by) : whole, mask);
     }
   }
 }
@@ -140,6 +140,6 @@ export async function readCaseEvidence(
 ): Promise<CaseEvidence> {
   const whole = await readSamples(db, run, planned, await readSampleHeads(db, run, rangeOf(planned)));
   const isOpen = !isHeldOut(planned.case) || look?.case_id === planned.case.id;
-  const evidence = isOpen ? whole : cover(whole, run.plan.suite.slice_by);
+  const evidence = isOpen ? whole : redactHeldOut(whole, run.plan.suite.slice_by);
   return mask ? maskEvidence(evidence, mask) : evidence;
 }

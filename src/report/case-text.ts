@@ -1,12 +1,12 @@
 import { inputsOf } from '../cases/inputs';
-import type { Case } from '../cases/types';
 import { aboutCase, commandLine } from '../common/command-line';
 import { asText, type Json, stringifyJson } from '../common/json';
 import { oneLine } from '../common/printable';
 import { count } from '../common/words';
 import type { CaseResult } from '../gate/types';
-import type { Outcome, Verdict } from '../graders/types';
-import type { Attempt } from '../systems/types';
+import type { Case } from '../model/case';
+import type { Attempt } from '../model/response';
+import type { Outcome, Verdict } from '../model/verdict';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
 import { spaced, usd } from './figures';
 import { clip, hanging, labelled, quotedBlock, type Screen } from './terminal';
@@ -119,14 +119,14 @@ export function caseHeadline(
   const outcomes = [baseline, candidate].flatMap((role) =>
     role ? [outcomeWord(role.outcome, screen) + (role.planned > 1 ? ` ${role.passed}/${role.graded}` : '')] : [],
   );
-  const marks = [
+  const tags = [
     flip,
     critical && 'critical',
     stage && `first wrong stage: ${stage}`,
     waived && 'waived',
     review && spaced(review),
   ];
-  return [screen.colors.bold(oneLine(id)), outcomes.join(' → '), oneLine(marks.filter(Boolean).join(', '))]
+  return [screen.colors.bold(oneLine(id)), outcomes.join(' → '), oneLine(tags.filter(Boolean).join(', '))]
     .join('  ')
     .trimEnd();
 }

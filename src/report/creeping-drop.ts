@@ -1,5 +1,6 @@
 import { count, percent } from '../common/words';
-import type { CaseResult, RoleResult, Warning } from '../gate/types';
+import type { RoleResult } from '../compare/types';
+import type { CaseResult, Warning } from '../gate/types';
 import { BEYOND_DOUBT, type LossUnit, netLossP } from '../stats/net-loss';
 import { lastDecision } from '../store/decisions';
 import { readRecords } from '../store/records';

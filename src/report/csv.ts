@@ -1,10 +1,10 @@
 import { stringify } from 'csv-stringify/sync';
-import { standingSeal } from '../audit/short-seal';
 import { asText, type Json } from '../common/json';
 import { printable } from '../common/printable';
-import { ROLES, type Role } from '../common/role';
 import { shortened } from '../common/words';
+import { currentSeal } from '../gate/seal/short-seal';
 import type { CaseResult } from '../gate/types';
+import { ROLES, type Role } from '../model/role';
 import type { CaseEvidence } from './case-evidence';
 import type { ReportHead, ReportModel } from './model';
 import { tellingSample, whatWentWrong } from './notable';
@@ -59,7 +59,7 @@ function cellsOf(head: ReportHead, result: CaseResult, evidence: CaseEvidence, b
     ...ROLES.flatMap((role) => roleCells(role, head, result, evidence)),
     ...Object.entries({ waived, quarantined, returned, new: result.new, covered: evidence.covered ?? false }),
     ...ROLES.map((role): [string, Cell] => [`${role}_endings`, result[role]?.endings?.join('; ')]),
-    ...Object.entries({ may_ship: head.may_ship, seal: standingSeal(head) }),
+    ...Object.entries({ may_ship: head.may_ship, seal: currentSeal(head) }),
     ...Object.entries({ decision: settledDecision(head), tier: head.dataset.tier }),
   ];
 }

@@ -1,6 +1,7 @@
 import { percent } from '../common/words';
-import type { MetricInfo } from '../gate/metrics';
-import type { Decision, Paired } from '../gate/types';
+import type { MetricInfo } from '../compare/metrics/catalogue';
+import type { Paired } from '../compare/types';
+import type { Decision } from '../gate/types';
 import type { Interval } from '../stats/types';
 
 // Figures and decisions in words, the same in every format.

@@ -1,10 +1,10 @@
-import type { Standing } from '../audit/standing';
-import type { SetStatus } from '../cases/set-status';
-import { describeMetrics, type MetricInfo } from '../gate/metrics';
+import { describeMetrics, type MetricInfo } from '../compare/metrics/catalogue';
+import type { SetStatus } from '../datasets/set-status';
+import type { SealStatus } from '../decisions/seal-status';
 import type { GateConfig } from '../gate/schema';
 import type { Decision, Evaluation } from '../gate/types';
 import type { GraderConfig } from '../graders/schema';
-import type { GraderInfo } from '../graders/types';
+import type { GraderInfo } from '../model/verdict';
 import type { StoredRun } from '../store/runs';
 import type { Plan } from '../suite/plan';
 import { runSpan } from '../telemetry/run-trace';
@@ -15,14 +15,14 @@ import type { Defects } from './survey';
 import { editWarnings, modelWarning } from './warnings';
 
 /** What the suite's other runs and the cases' results add to the gate's figures. */
-export interface Findings {
+export interface RunContext {
   set_status: SetStatus;
   model_changes: ModelChange[];
   unresolved_defects: Defects;
 }
 
 /** The JSON report without its `statements`, `regressions` and `cases`. */
-export interface ReportHead extends Evaluation, Findings, RunFacts {
+export interface ReportHead extends Evaluation, RunContext, RunFacts {
   suite: string;
   description: string | null;
   created_at: string;
@@ -68,18 +68,19 @@ function definitionsOf({ suite, graders }: Plan, { metrics }: Evaluation): Repor
 }
 
 /** Not yet masked. */
-export function headOf(run: StoredRun, evaluation: Evaluation, standing: Standing, findings: Findings): ReportHead {
+export function headOf(
+  run: StoredRun,
+  evaluation: Evaluation,
+  sealStatus: SealStatus,
+  context: RunContext,
+): ReportHead {
   const { plan } = run;
   const { baseline, candidate } = plan.systems;
-  const { head, stale } = standing;
+  const { head, stale } = sealStatus;
   return {
     ...evaluation,
-    warnings: [
-      ...evaluation.warnings,
-      ...findings.model_changes.map(modelWarning),
-      ...editWarnings(findings.set_status),
-    ],
-    ...findings,
+    warnings: [...evaluation.warnings, ...context.model_changes.map(modelWarning), ...editWarnings(context.set_status)],
+    ...context,
     suite: plan.suite.name,
     description: plan.suite.description ?? null,
     created_at: plan.created_at,

@@ -1,13 +1,13 @@
-import { standingSeal } from '../audit/short-seal';
 import { aboutCase, commandLine } from '../common/command-line';
 import { printable } from '../common/printable';
 import { shortened, someOf } from '../common/words';
+import { currentSeal } from '../gate/seal/short-seal';
 import type { CaseResult, RuleResult } from '../gate/types';
 import type { CaseEvidence } from './case-evidence';
 import { conclusionOf, decisionWords } from './conclusion';
 import { inUnit } from './figures';
 import type { ReportHead, ReportModel } from './model';
-import { marksOf, whatWentWrong } from './notable';
+import { tagsOf, whatWentWrong } from './notable';
 import { traceLink } from './regressions';
 import { cautions, comparison, extent, settledDecision } from './summary';
 
@@ -60,7 +60,7 @@ function decisionEntry(head: ReportHead): Entry {
   const marks = { pass: undefined, blocked: 'failure', awaiting_review: 'failure', inconclusive: 'error' } as const;
   const message = `${decisionWords(head)}: ${conclusionOf(head).meaning}`;
   const said = [...head.reasons.map((reason) => reason.message), ...cautions(head)].slice(0, MOST_LINES);
-  const seal = standingSeal(head);
+  const seal = currentSeal(head);
   const lines = [
     message,
     `Run ${head.run}: ${comparison(head)}, ${extent(head)}${seal ? `. Seal ${seal}` : ''}`,
@@ -110,7 +110,7 @@ function caseEntry(head: ReportHead, result: CaseResult, mark?: Mark, evidence?:
   const { id, flip, candidate, baseline } = result;
   if (!mark) return { name: id };
   const tolerated = mark === 'skipped' && candidate.outcome === 'fail';
-  const marks = [flip, baseline?.outcome === 'fail' && 'the baseline fails too', ...marksOf(result)].filter(Boolean);
+  const marks = [flip, baseline?.outcome === 'fail' && 'the baseline fails too', ...tagsOf(result)].filter(Boolean);
   const wrong = evidence ? whatWentWrong(result, evidence) : candidate.failed_graders.join(', ') || candidate.outcome;
   const message = (tolerated ? 'Fails, and the gate allows it. ' : '') + wrong;
   if (!evidence) return { name: id, mark, message };
@@ -147,7 +147,7 @@ export async function* junitReport(model: ReportModel): AsyncGenerator<string> {
     run: head.run,
     decision: settledDecision(head),
     may_ship: String(head.may_ship),
-    seal: standingSeal(head) ?? '',
+    seal: currentSeal(head) ?? '',
     cases: extent(head),
     set_version: head.dataset.version,
   };

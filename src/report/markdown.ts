@@ -1,15 +1,15 @@
-import { standingSeal } from '../audit/short-seal';
 import { commandLine } from '../common/command-line';
 import { count, percent, shortHash, someOf } from '../common/words';
+import { currentSeal } from '../gate/seal/short-seal';
 import { type Conclusion, conclusionOf, decisionWords, isPartial } from './conclusion';
 import { describeDifference, percentInterval, spaced } from './figures';
 import { bytes, fenced, fitted, link, plain, tableRow, tableText } from './markdown-text';
 import type { ReportHead, ReportModel } from './model';
 import { nextSteps } from './next-steps';
-import { marksOf, type Notable, notableCases, tellingSample, whatWentWrong } from './notable';
+import { type Notable, notableCases, tagsOf, tellingSample, whatWentWrong } from './notable';
 import { traceLink } from './regressions';
 import { cautions, comparison, extent } from './summary';
-import { excuseTables, statementsTable, suiteChangesTable, waitingTable } from './tables/people';
+import { exemptionTables, statementsTable, suiteChangesTable, waitingTable } from './tables/people';
 import { failureTables, gradersTable, metricsTable, slicesTable } from './tables/results';
 import { rulesTable } from './tables/rules';
 import { coverageTable, definitionsTable, recordTable, systemsTable } from './tables/setup';
@@ -31,14 +31,14 @@ const SIGNS: Record<Conclusion['kind'], string> = {
 };
 
 function opening(head: ReportHead): string[] {
-  const list = (messages: string[], mark: string, room: number) =>
+  const list = (messages: string[], tag: string, room: number) =>
     fitted(
-      messages.slice(0, 10).map((message) => `- ${mark}${plain(message, 600)}`),
+      messages.slice(0, 10).map((message) => `- ${tag}${plain(message, 600)}`),
       room,
       messages.length,
     );
   const part = head.dataset.tier !== null || isPartial(head) ? `, ${plain(extent(head))}` : '';
-  const [{ kind, meaning }, seal] = [conclusionOf(head), standingSeal(head)];
+  const [{ kind, meaning }, seal] = [conclusionOf(head), currentSeal(head)];
   return [
     `## ${SIGNS[kind]} ${decisionWords(head)}: ${plain(head.suite)}${part}`,
     `**${plain(meaning)}** Run \`${head.run}\`: ${plain(comparison(head))}, ${plain(extent(head))}.${seal ? ` Seal \`${seal}\`.` : ''}`,
@@ -80,9 +80,9 @@ async function caseRow(model: ReportModel, { kind, result }: Notable): Promise<s
   const evidence = await model.evidence(result);
   const trace = tellingSample(evidence, 'candidate')?.trace_id;
   const url = trace && traceLink(model.head.trace_url, trace);
-  const marks = [kind, kind === 'blocking' && result.flip, ...marksOf({ ...result, cause: null })].filter(Boolean);
+  const tags = [kind, kind === 'blocking' && result.flip, ...tagsOf({ ...result, cause: null })].filter(Boolean);
   return tableRow([
-    `${plain(result.id, 120)}<br><sub>${plain(marks.join(', '))}</sub>`,
+    `${plain(result.id, 120)}<br><sub>${plain(tags.join(', '))}</sub>`,
     plain(whatWentWrong(result, evidence)),
     result.cause ? plain(spaced(result.cause), 80) : '–',
     trace ? (url && url.length < 1000 ? link(shortHash(trace), url) : `<sub>${trace}</sub>`) : '–',
@@ -129,7 +129,7 @@ async function tablesOf(model: ReportModel): Promise<Table[]> {
   return [
     rulesTable(head),
     waitingTable(head),
-    ...excuseTables(head),
+    ...exemptionTables(head),
     statementsTable(head, await model.statements()),
     editsTable(head),
     ...failureTables(head),

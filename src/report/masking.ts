@@ -1,12 +1,12 @@
 import { isJsonObject } from '../common/json';
 import type { CaseResult } from '../gate/types';
+import type { PlannedCase } from '../model/plan';
 import { createMask, type Mask } from '../privacy/mask';
 import { isOwnKey, isOwnWord, maskFields } from '../privacy/mask-fields';
 import { maskJson, maskValues } from '../privacy/mask-json';
 import { rangeOf, readCases } from '../store/cases';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
-import type { PlannedCase } from '../suite/plan';
 
 /** An id that holds personal data is masked too. Its case's number keeps it apart from others: `[email]~12`. */
 export function maskedId(id: string, position: number, mask: Mask): string {

@@ -1,4 +1,4 @@
-import { type PerRole, ROLES, type Role } from '../common/role';
+import { type PerRole, ROLES, type Role } from '../model/role';
 import { lastDecision } from '../store/decisions';
 import { readRecords } from '../store/records';
 import { readResults } from '../store/results';

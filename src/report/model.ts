@@ -1,5 +1,5 @@
-import type { Standing } from '../audit/standing';
-import { readSetStatus } from '../cases/set-status';
+import { readSetStatus } from '../datasets/set-status';
+import type { SealStatus } from '../decisions/seal-status';
 import type { CaseResult } from '../gate/types';
 import { createMask } from '../privacy/mask';
 import type { Results } from '../store/results';
@@ -46,11 +46,11 @@ export type Format = (model: ReportModel, screen?: Screen) => AsyncIterable<stri
 export async function reportModel(
   db: Db,
   run: StoredRun,
-  results: Results & { standing: Standing },
+  results: Results & { sealStatus: SealStatus },
   /** `withheld` is by default what is kept from anyone. */
   known: { survey?: Survey; withheld?: Withheld } = {},
 ): Promise<ReportModel> {
-  const { standing } = results;
+  const { sealStatus } = results;
   const { patterns, gate } = run.plan.suite;
   const mask = createMask(patterns);
   const { defects, heldOut, maskedIds } = known.survey ?? (await surveyOf(results, mask));
@@ -71,7 +71,7 @@ export async function reportModel(
   const warnings = [...evaluation.warnings, ...(await creepingDrop(db, run, results))];
   const model_changes = await readModelChanges(db, run, evaluation.served_models);
   const head = masked(
-    headOf(run, { ...evaluation, warnings }, standing, {
+    headOf(run, { ...evaluation, warnings }, sealStatus, {
       set_status: status,
       model_changes,
       unresolved_defects: defects,

@@ -1,5 +1,5 @@
 import { aboutCase, commandLine } from '../common/command-line';
-import { isWaiting } from '../gate/owed';
+import { isWaiting } from '../gate/people/owed';
 import type { ReportHead } from './model';
 
 export interface NextStep {

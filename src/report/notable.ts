@@ -1,6 +1,6 @@
-import type { Role } from '../common/role';
 import type { CaseResult } from '../gate/types';
-import type { Outcome } from '../graders/types';
+import type { Role } from '../model/role';
+import type { Outcome } from '../model/verdict';
 import { WITHHELD_REASON } from './blind-votes';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
 import { spaced } from './figures';
@@ -66,8 +66,8 @@ export function whatWentWrong({ candidate, review }: CaseResult, { samples }: Ca
 }
 
 /** What sets a case apart, in a word or two each. */
-export function marksOf({ critical, returned, waived, quarantined, review, stage, cause }: CaseResult): string[] {
-  const marks = [
+export function tagsOf({ critical, returned, waived, quarantined, review, stage, cause }: CaseResult): string[] {
+  const tags = [
     critical && 'critical',
     returned && 'returned',
     waived && 'waived',
@@ -76,7 +76,7 @@ export function marksOf({ critical, returned, waived, quarantined, review, stage
     stage && `stage ${stage}`,
     cause && `cause ${spaced(cause)}`,
   ];
-  return marks.filter((mark): mark is string => Boolean(mark));
+  return tags.filter((tag): tag is string => Boolean(tag));
 }
 
 /** The one of a role's repeats that says most: a failure before an error, and an error before a pass. */

@@ -1,9 +1,9 @@
-import type { Case } from '../cases/types';
 import { fingerprint } from '../common/hash';
 import type { Json } from '../common/json';
-import type { PerRole } from '../common/role';
 import type { CaseResult } from '../gate/types';
-import { asStructure } from '../graders/json-text';
+import { asStructure } from '../graders/reading/json-text';
+import type { Case } from '../model/case';
+import type { PerRole } from '../model/role';
 import type { Mask } from '../privacy/mask';
 import { maskJson } from '../privacy/mask-json';
 import type { PlannedSystem } from '../suite/plan';

@@ -1,16 +1,17 @@
-import { COVERED } from '../cases/cover';
 import { groupBy, pushTo } from '../common/collections';
-import type { Role } from '../common/role';
-import { personKey } from '../gate/people';
-import type { SampleFacts, Waiting } from '../gate/types';
-import { blindVoters } from '../review/blind';
-import { authorOf, type Hashed, type Identity, type Label, recordsOf } from '../review/records';
+import type { SampleFacts } from '../compare/tally/types';
+import { blindVoters } from '../gate/people/blind-votes';
+import type { Waiting } from '../gate/types';
+import { authorOf, type Hashed, type Identity, type Label, recordsOf } from '../model/records';
+import type { Role } from '../model/role';
+import { personKey } from '../review/quorum';
 import { findCase, rangeOf } from '../store/cases';
 import { readGradeHeads } from '../store/grades';
 import { readGateRecords, readRecords } from '../store/records';
 import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
+import { HELD_OUT_NOTICE } from './held-out';
 
 const KINDS = [
   'review',
@@ -149,7 +150,7 @@ export async function statementsOf(
     const id = 'case_id' in record ? record.case_id : null;
     const { name = null, identity = null } = authorOf(record) ?? {};
     const content = contentOf(record, blind.has(record.kind === 'withdrawal' ? record.record : hash), kinds);
-    if (content.note && id !== null && heldOut.has(id)) content.note = COVERED;
+    if (content.note && id !== null && heldOut.has(id)) content.note = HELD_OUT_NOTICE;
     const stands = last.get(keyOf(record)) === hash && !withdrawn.has(hash);
     return { kind, at, name, identity, run: record.run, case: id, ...content, stands, hash };
   });

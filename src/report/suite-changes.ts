@@ -1,8 +1,8 @@
 import { asText, type JsonObject } from '../common/json';
 import { plural, shortHash } from '../common/words';
-import type { SuiteChangeResult } from '../gate/suite-changes';
+import type { SuiteChangeResult } from '../gate/people/suite-changes';
+import type { Since } from '../model/suite-change';
 import { maskJson } from '../privacy/mask-json';
-import type { Since } from '../suite/changes/types';
 
 export function maskSuiteChange(change: SuiteChangeResult, mask: (text: string) => string): SuiteChangeResult {
   const masked = (values: JsonObject | null) => maskJson(values, mask) as JsonObject | null;

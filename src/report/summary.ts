@@ -1,5 +1,5 @@
 import { count, percent, plural, someOf } from '../common/words';
-import type { Decision, ExcuseResult } from '../gate/types';
+import type { Decision, ExemptionResult } from '../gate/types';
 import { isPartial } from './conclusion';
 import { DECISION_WORDS, spaced, usd } from './figures';
 import type { ReportHead } from './head';
@@ -72,11 +72,11 @@ export function judgeStates({ graders }: ReportHead): string | undefined {
   return states.length > 0 ? states.join('; ') : undefined;
 }
 
-const holds = ({ state }: ExcuseResult) => state === 'in_force' || state === 'lapsing';
+const holds = ({ state }: ExemptionResult) => state === 'in_force' || state === 'lapsing';
 
-export function excusesInForce({ waivers, quarantines }: ReportHead): string | undefined {
+export function exemptionsInForce({ waivers, quarantines }: ReportHead): string | undefined {
   const parts = Object.entries({ waiver: waivers, quarantine: quarantines }).flatMap(([kind, all]) => {
-    const inForce = (all as ExcuseResult[]).filter(holds);
+    const inForce = (all as ExemptionResult[]).filter(holds);
     const lapsing = inForce.filter(({ state }) => state === 'lapsing').length;
     const soon = lapsing > 0 ? ` (${count(lapsing)} about to lapse)` : '';
     return inForce.length > 0 ? [`${plural(inForce.length, kind)} in force${soon}`] : [];

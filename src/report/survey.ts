@@ -1,6 +1,6 @@
 import { isHeldOut } from '../cases/splits';
 import type { CaseResult, Evaluation } from '../gate/types';
-import { readJsonText } from '../graders/json-text';
+import { readJsonText } from '../graders/reading/json-text';
 import type { Mask } from '../privacy/mask';
 import type { Results } from '../store/results';
 import { maskedId } from './masking';

@@ -1,15 +1,15 @@
-import { standingSeal } from '../audit/short-seal';
 import { oneLine } from '../common/printable';
-import { ROLES } from '../common/role';
 import { count, percent, plural, someOf } from '../common/words';
-import type { SampleCounts, SliceResult } from '../gate/types';
+import type { SampleCounts, SliceResult } from '../compare/types';
+import { currentSeal } from '../gate/seal/short-seal';
+import { ROLES } from '../model/role';
 import { decisionWords } from './conclusion';
 import { describeDifference, inPoints, percentInterval } from './figures';
 import type { ReportHead, ReportModel } from './model';
 import { nextSteps } from './next-steps';
-import { marksOf, notableCases, whatWentWrong } from './notable';
+import { notableCases, tagsOf, whatWentWrong } from './notable';
 import { changeTitle } from './suite-changes';
-import { causes, cautions, comparison, costs, excusesInForce, exposure, extent, judgeStates } from './summary';
+import { causes, cautions, comparison, costs, exemptionsInForce, exposure, extent, judgeStates } from './summary';
 import { clip, columns, hanging, inDecisionColor, labelled, PLAIN_SCREEN, type Screen } from './terminal';
 
 // So that the report fits a screen.
@@ -21,7 +21,7 @@ const LABEL_WIDTH = 11;
 
 function headline(head: ReportHead, screen: Screen): string[] {
   const { bold, dim } = screen.colors;
-  const seal = standingSeal(head);
+  const seal = currentSeal(head);
   return [
     `${bold(inDecisionColor(head, decisionWords(head), screen))}  ${dim(`run ${head.run}`)}`,
     hanging('', oneLine(`${head.suite}: ${comparison(head)}, ${extent(head)}`), screen),
@@ -30,8 +30,8 @@ function headline(head: ReportHead, screen: Screen): string[] {
 }
 
 function why(head: ReportHead, screen: Screen): string[] {
-  const list = (mark: string, messages: string[], most: number, noun: string) => [
-    ...messages.slice(0, most).map((message) => hanging(`  ${mark} `, oneLine(message), screen, 4)),
+  const list = (tag: string, messages: string[], most: number, noun: string) => [
+    ...messages.slice(0, most).map((message) => hanging(`  ${tag} `, oneLine(message), screen, 4)),
     ...(messages.length > most ? [screen.colors.dim(`    and ${plural(messages.length - most, `more ${noun}`)}`)] : []),
   ];
   const reasons = head.reasons.map(({ message }) => message);
@@ -103,7 +103,7 @@ function figures(head: ReportHead, screen: Screen): string[] {
     ['New', head.new_cases.length > 0 && `${plural(head.new_cases.length, 'case')} with no baseline to compare`],
     ['Causes', causes(head)],
     ['Judges', judgeStates(head)],
-    ['Excused', excusesInForce(head)],
+    ['Excused', exemptionsInForce(head)],
     ['Held out', head.set_status.held_out?.seen ? exposure(head) : undefined],
     [
       'Power',
@@ -128,9 +128,9 @@ async function flips(model: ReportModel, screen: Screen): Promise<string[]> {
   const { first, total, fixed } = await notableCases(model, MOST_CASES);
   const rows = [];
   for (const { kind, result } of first) {
-    const marks = marksOf(result);
+    const tags = tagsOf(result);
     const wrong =
-      (marks.length > 0 ? `(${marks.join(', ')}) ` : '') + whatWentWrong(result, await model.evidence(result));
+      (tags.length > 0 ? `(${tags.join(', ')}) ` : '') + whatWentWrong(result, await model.evidence(result));
     rows.push([colors.red(kind.padEnd(LABEL_WIDTH - 2)), clip(oneLine(result.id), 32), clip(oneLine(wrong), width)]);
   }
   const lines = columns(rows);

@@ -1,6 +1,6 @@
 import { changeWords } from '../cases/changes';
-import type { SetStatus } from '../cases/set-status';
 import { count, plural, someOf } from '../common/words';
+import type { SetStatus } from '../datasets/set-status';
 import type { Warning } from '../gate/types';
 import type { ModelChange } from './model-changes';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../common/errors';
-import type { GraderInfo } from '../graders/types';
+import type { GraderInfo } from '../model/verdict';
 
 export interface Cause {
   /** What is stored, and what reports count by. */

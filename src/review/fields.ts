@@ -1,5 +1,5 @@
 import { InputError } from '../common/errors';
-import type { Person } from './records';
+import type { Person } from '../model/records';
 
 const LONGEST_NAME = 200;
 const LONGEST_TEXT = 10_000;

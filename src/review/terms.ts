@@ -1,8 +1,9 @@
-import type { Quarantine, Waiver } from './records';
+import type { Quarantine, Waiver } from '../model/records';
 
 /** All that its owner said. Two records with the same terms are one excuse. */
-export function termsOf(excuse: Waiver | Quarantine): string {
-  const { kind, case_id, owner, expires } = excuse;
-  const said = kind === 'waiver' ? [excuse.impact, excuse.controls, excuse.graders.toSorted()] : [excuse.reason];
+export function termsOf(exemption: Waiver | Quarantine): string {
+  const { kind, case_id, owner, expires } = exemption;
+  const said =
+    kind === 'waiver' ? [exemption.impact, exemption.controls, exemption.graders.toSorted()] : [exemption.reason];
   return JSON.stringify([kind, case_id, owner.name, owner.identity, expires, said]);
 }

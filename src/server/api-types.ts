@@ -8,11 +8,10 @@
  * - A case's id can be any text, so it travels in the query or the body, never in the path.
  * - Pages may use no inline script and load nothing from elsewhere. Inline styles are allowed.
  */
-import type { DecisionChain } from '../audit/chain';
-import type { Explanation } from '../audit/explain';
-import type { CaseEdits } from '../client/cases/add';
-import type { IntakeCase } from '../client/cases/intake';
-import type { AccessRole } from '../client/tokens';
+
+import type { CaseEdits } from '../app/cases/add';
+import type { IntakeCase } from '../app/cases/intake';
+import type { AccessRole } from '../app/setup/tokens';
 import type {
   CalibrationCell,
   CaseFilter,
@@ -29,15 +28,17 @@ import type {
   RunStatus,
   SampleView,
   TrendPoint,
-} from '../client/views/types';
+} from '../app/views/types';
+import type { DecisionChain } from '../audit/chain';
+import type { Explanation } from '../audit/explain';
 import type { Problem } from '../common/errors';
 import type { JsonObject } from '../common/json';
-import type { Role } from '../common/role';
-import type { CalibrationReport } from '../graders/labels/report';
+import type { CalibrationReport } from '../datasets/labels/report';
+import type { Confusion, Hashed, Person } from '../model/records';
+import type { Role } from '../model/role';
 import type { Report } from '../report/model';
-import type { Confusion, Hashed, Person } from '../review/records';
 
-export type * from '../client/views/types';
+export type * from '../app/views/types';
 export type { AccessRole };
 
 export interface Me extends Person {

@@ -1,8 +1,8 @@
-import { readStanding } from '../audit/standing';
-import { runsThatWait } from '../client/views/inbox';
-import type { Workspace } from '../client/workspace';
+import { runsThatWait } from '../app/views/inbox';
+import type { Workspace } from '../app/workspace';
 import { messageOf } from '../common/errors';
 import { scrub } from '../common/secrets';
+import { readSealStatus } from '../decisions/seal-status';
 import type { StoredRun } from '../store/runs';
 import { readWorkState } from '../store/work';
 
@@ -18,11 +18,11 @@ export class Decider {
     const { db } = await this.workspace.store();
     // Open work ends in a decision by itself, and may take hours.
     if (this.stopping.signal.aborted || (await readWorkState(db, run)).open) return false;
-    return (await readStanding(db, run, this.workspace.clock())).stale !== null;
+    return (await readSealStatus(db, run, this.workspace.clock())).stale !== null;
   }
 
   private async follow(run: StoredRun): Promise<void> {
-    const { follow } = await import('../client/running/work');
+    const { follow } = await import('../app/runs/work');
     await follow(this.workspace, run, { signal: this.stopping.signal });
   }
 

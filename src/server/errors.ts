@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import { NotFoundError } from '../client/workspace';
+import { NotFoundError } from '../app/workspace';
 import { InputError, messageOf, ServiceError } from '../common/errors';
 import { scrubbedJson } from '../common/secrets';
 import type { ApiError } from './api-types';

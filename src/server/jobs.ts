@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Workspace } from '../client/workspace';
+import type { Workspace } from '../app/workspace';
 import { InputError, ServiceError } from '../common/errors';
 import { packageFile } from '../common/installation';
 import { Refusal } from './errors';

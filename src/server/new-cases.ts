@@ -1,4 +1,4 @@
-import type { IntakeCase } from '../client/cases/intake';
+import type { IntakeCase } from '../app/cases/intake';
 import { stringifyJson } from '../common/json';
 import { createMask } from '../privacy/mask';
 import { maskJson } from '../privacy/mask-json';

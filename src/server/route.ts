@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { NotFoundError, type Workspace } from '../client/workspace';
-import type { Person } from '../review/records';
+import { NotFoundError, type Workspace } from '../app/workspace';
+import type { Person } from '../model/records';
 import type { StoredRun } from '../store/runs';
 import { type Guard, type Needs, neededByDefault } from './access/guard';
 import type { Sessions } from './access/sessions';

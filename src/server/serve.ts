@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import type { AddressInfo } from 'node:net';
 import { userInfo } from 'node:os';
-import { checkName, newToken } from '../client/tokens';
-import type { Workspace } from '../client/workspace';
+import { checkName, newToken } from '../app/setup/tokens';
+import type { Workspace } from '../app/workspace';
 import { codeOf, InputError, messageOf } from '../common/errors';
 import { readSecret } from '../common/secrets';
 import { readOidcSettings } from './access/oidc-settings';

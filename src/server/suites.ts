@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { NotFoundError, type Workspace } from '../client/workspace';
+import { NotFoundError, type Workspace } from '../app/workspace';
 import { InputError } from '../common/errors';
 import { Problems } from '../files/problems';
 import { suiteNames } from '../store/copy';

@@ -1,17 +1,6 @@
+import type { Confusion } from '../model/records';
 import { type Estimate, type Figure, type Level, unknown, withoutInterval } from './types';
 import { wilson } from './wilson';
-
-/** A judge against people's labels. A failure is what there is to catch. */
-export interface Confusion {
-  /** Both say fail. */
-  caught: number;
-  /** People say fail, the judge pass. */
-  missed: number;
-  /** People say pass, the judge fail. */
-  false_alarms: number;
-  /** Both say pass. */
-  agreed_passes: number;
-}
 
 export interface Agreement {
   items: number;

@@ -1,4 +1,4 @@
-import type { PerRole, Role } from '../common/role';
+import type { PerRole, Role } from '../model/role';
 import { type Comparing, change, ZERO_BASELINE } from './change';
 import { addTo, type Groups, groupUnits, weightedSum } from './groups';
 import { nearestRank, sortedValues, type Values } from './percentile';

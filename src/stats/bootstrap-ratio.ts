@@ -1,4 +1,4 @@
-import type { PerRole } from '../common/role';
+import type { PerRole } from '../model/role';
 import { type Comparing, change, ZERO_BASELINE } from './change';
 import { fromReplicates, type Resampling, type TestedEstimate, TOO_LITTLE_DATA, untested } from './replicates';
 import { type Column, resampleSums } from './resample-sums';

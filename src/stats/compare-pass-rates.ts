@@ -19,10 +19,17 @@ export interface PairedUnit {
 
 export type Method = 'mcnemar_tango' | 'fractional_tango' | 'cluster_bootstrap';
 
-export type Finding = 'better' | 'worse' | 'no clear difference' | 'no case changed';
+export type ChangeFinding = 'better' | 'worse' | 'no clear difference' | 'no case changed';
 
 export type PassRateComparison =
-  | { difference: number; interval: Interval; p_value: number; method: Method; finding: Finding; reason?: undefined }
+  | {
+      difference: number;
+      interval: Interval;
+      p_value: number;
+      method: Method;
+      finding: ChangeFinding;
+      reason?: undefined;
+    }
   | { difference: null; interval: null; p_value: null; method: null; finding: null; reason: string };
 
 const MIN_CHANGED_UNITS = 10;
@@ -30,7 +37,11 @@ const MIN_CHANGED_UNITS = 10;
 const gainOf = (unit: PairedUnit) => withoutCrumbs(unit.candidate - unit.baseline, unit.cases);
 
 /** Also for an adjusted p value. */
-export function findingOf(difference: number, p: number, { confidence = DEFAULT_CONFIDENCE }: Level = {}): Finding {
+export function findingOf(
+  difference: number,
+  p: number,
+  { confidence = DEFAULT_CONFIDENCE }: Level = {},
+): ChangeFinding {
   if (difference === 0 || withoutCrumbs(p - (1 - confidence)) > 0) return 'no clear difference';
   return difference > 0 ? 'better' : 'worse';
 }

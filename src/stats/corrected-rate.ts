@@ -1,4 +1,4 @@
-import type { Confusion } from './agreement';
+import type { Confusion } from '../model/records';
 import { criticalValue } from './normal';
 import { DEFAULT_CONFIDENCE, type Estimate, type Level, withoutInterval } from './types';
 

@@ -1,4 +1,4 @@
-import { type PerRole, ROLES } from '../common/role';
+import { type PerRole, ROLES } from '../model/role';
 import { criticalValue, normalQuantile } from './normal';
 import { disagreement, type Tally } from './pass-k';
 import { DEFAULT_CONFIDENCE, type Figure, type Level, unknown } from './types';

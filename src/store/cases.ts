@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { parseJson } from '../common/json';
-import type { PlannedCase } from '../suite/plan';
+import type { PlannedCase } from '../model/plan';
 import { textKey } from './encoding';
 import type { StoredRun } from './runs';
 import type { Db } from './store';

@@ -1,4 +1,4 @@
-import type { SealedDecision } from '../audit/sealed-decision';
+import type { SealedDecision } from '../gate/seal/sealed-decision';
 import { encode } from './encoding';
 import type { StoredRun } from './runs';
 import type { Db } from './store';

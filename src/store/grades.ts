@@ -1,8 +1,8 @@
 import { parseJson } from '../common/json';
 import { scrubbedJson } from '../common/secrets';
-import type { SampleFacts } from '../gate/types';
-import type { Grade } from '../graders/grade-record';
-import type { Verdict } from '../graders/types';
+import type { SampleFacts } from '../compare/tally/types';
+import type { Grade } from '../model/grade';
+import type { Verdict } from '../model/verdict';
 import { inRange, type Range, rangeOf } from './cases';
 import { encode, inChunks } from './encoding';
 import { addToCounters, type StoredRun } from './runs';

@@ -1,5 +1,5 @@
 import { type JsonObject, parseJson } from '../common/json';
-import type { Person } from '../review/records';
+import type { Person } from '../model/records';
 import { encode, inChunks, textKey } from './encoding';
 import type { Db } from './store';
 

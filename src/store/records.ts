@@ -1,5 +1,5 @@
 import { parseJson } from '../common/json';
-import type { EvidenceRecord, Hashed, RecordKind, RecordOf } from '../review/records';
+import type { EvidenceRecord, Hashed, RecordKind, RecordOf } from '../model/records';
 import { encode, inChunks, textKey } from './encoding';
 import { nextNumber } from './numbers';
 import type { StoredRun } from './runs';

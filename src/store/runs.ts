@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { parseJson } from '../common/json';
-import type { EvidenceRecord } from '../review/records';
-import type { Plan, PlannedCase } from '../suite/plan';
+import type { PlannedCase } from '../model/plan';
+import type { EvidenceRecord } from '../model/records';
+import type { Plan } from '../suite/plan';
 import { encode, inChunks, textKey } from './encoding';
 import { nextRunNumber } from './numbers';
 import { insertRecords } from './records';

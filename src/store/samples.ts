@@ -1,6 +1,6 @@
 import { parseJson } from '../common/json';
-import type { Role } from '../common/role';
-import type { Sample } from '../systems/sample';
+import type { Role } from '../model/role';
+import type { Sample } from '../model/sample';
 import { inRange, type Range, rangeOf } from './cases';
 import { encode, inChunks } from './encoding';
 import { addToCounters, type StoredRun } from './runs';

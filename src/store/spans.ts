@@ -1,4 +1,4 @@
-import type { StoredSpan } from '../telemetry/types';
+import type { StoredSpan } from '../model/span';
 import { encode, inChunks } from './encoding';
 import type { StoredRun } from './runs';
 import type { Db } from './store';

@@ -1,4 +1,4 @@
-import type { Role } from '../common/role';
+import type { Role } from '../model/role';
 
 /** Evidence as JSON text, and the hash of exactly that text. Other columns only help to find it. */
 export interface Stored {

@@ -1,5 +1,5 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
-import { ROLES } from '../common/role';
+import { ROLES } from '../model/role';
 import { readCounters, type StoredRun } from './runs';
 import type { Db } from './store';
 import type { RowStatus, Tables } from './tables';

@@ -1,4 +1,4 @@
-import { type Halt, type RecordOf, recordsOf, type WorkRequest } from '../review/records';
+import { type Halt, type RecordOf, recordsOf, type WorkRequest } from '../model/records';
 import { insertRecords, readRecords } from './records';
 import type { StoredRun } from './runs';
 import type { Db, Store } from './store';

@@ -1,11 +1,11 @@
 import type { PlacedCase } from '../cases/read';
-import type { Case } from '../cases/types';
 import { type Problems, quoted } from '../files/problems';
 import { checkCase, gradersFor } from '../graders/describe';
+import type { Case } from '../model/case';
 import { checkModel, checkSystem } from '../systems/check';
 import { noSuch } from './names';
 import type { SuiteConfig } from './schema';
-import type { Finding } from './validate';
+import type { SettingProblem } from './validate';
 
 /** The graders of each case, in order. A case without any, or that lacks what one needs, is added to `problems`. */
 export function assignGraders(config: SuiteConfig, cases: PlacedCase[], problems: Problems): string[][] {
@@ -20,9 +20,9 @@ export function assignGraders(config: SuiteConfig, cases: PlacedCase[], problems
   });
 }
 
-export function systemFindings({ systems, judge, graders }: SuiteConfig, cases: Case[]): Finding[] {
-  const under = (place: string[], findings: Finding[]) =>
-    findings.map(({ path, message }) => ({ path: [...place, ...path], message }));
+export function systemProblems({ systems, judge, graders }: SuiteConfig, cases: Case[]): SettingProblem[] {
+  const under = (place: string[], faults: SettingProblem[]) =>
+    faults.map(({ path, message }) => ({ path: [...place, ...path], message }));
   return [
     ...Object.entries(systems).flatMap(([name, system]) => under(['systems', name], checkSystem(system, cases))),
     ...(judge ? under(['judge'], checkModel(judge)) : []),
@@ -33,12 +33,16 @@ export function systemFindings({ systems, judge, graders }: SuiteConfig, cases: 
 }
 
 /** Waivers and quarantine that name a case or a grader that is not there, or a case that cannot be excused. */
-export function excuseFindings({ waivers, quarantine }: SuiteConfig, cases: Case[], graders: Set<string>): Finding[] {
+export function exemptionProblems(
+  { waivers, quarantine }: SuiteConfig,
+  cases: Case[],
+  graders: Set<string>,
+): SettingProblem[] {
   if (waivers.length + quarantine.length === 0) return [];
   const ids = new Set(cases.map(({ id }) => id));
-  const unknownCases = (list: string, excuses: { cases: string[] }[]) =>
-    excuses.flatMap((excuse, index) =>
-      excuse.cases
+  const unknownCases = (list: string, exemptions: { cases: string[] }[]) =>
+    exemptions.flatMap((exemption, index) =>
+      exemption.cases
         .filter((id) => !ids.has(id))
         .map((id) => ({ path: [list, index], message: `there is no case ${quoted(id)}` })),
     );

@@ -6,10 +6,11 @@ import { type Document, kindOf } from '../files/document';
 import { inMegabytes, LIMITS, measure, TOO_DEEP } from '../files/limits';
 import type { Problems } from '../files/problems';
 import { checkSize, readText, shownPath } from '../files/text';
-import { defaultName, describeUnnamed, type SuiteOrigin, type UnnamedSuite } from './identity';
-import { nameFindings, soleCandidate } from './names';
+import type { SuiteOrigin } from '../model/plan';
+import { defaultName, describeUnnamed, type UnnamedSuite } from './identity';
+import { nameProblems, soleCandidate } from './names';
 import { type SuiteConfig, suiteSchema } from './schema';
-import { describeFinding, type Finding, validate } from './validate';
+import { describeSettingProblem, type SettingProblem, validate } from './validate';
 
 const DEFAULT_NAMES = ['docket.yaml', 'docket.yml', 'docket.json'];
 
@@ -24,7 +25,7 @@ export interface SuiteFile {
   /** Only of a suite without a `name`, in a repository. */
   origin?: SuiteOrigin;
   /** Gives a finding its file, line and key. */
-  locate(finding: Finding): Problem;
+  locate(problem: SettingProblem): Problem;
 }
 
 export interface SuitePlace {
@@ -88,7 +89,7 @@ function ownCopy(value: Json, isData = false): unknown {
 }
 
 /** zod leaves this key out in silence, and with it a grader or a scope. */
-function droppedKeys(value: Json, path: Finding['path'] = []): Finding[] {
+function droppedKeys(value: Json, path: SettingProblem['path'] = []): SettingProblem[] {
   if (!isJsonObject(value) && !Array.isArray(value)) return [];
   return Object.entries(value).flatMap(([key, item]) =>
     key === '__proto__'
@@ -121,7 +122,11 @@ export async function readSuiteFile(
     candidate = soleCandidate(result.data) ?? '',
   } = result.data;
   const config = { ...result.data, name, candidate };
-  const locate = (finding: Finding) => ({ file, line: lineOf(finding.path), message: describeFinding(finding) });
-  for (const finding of nameFindings(config)) problems.add(locate(finding));
+  const locate = (problem: SettingProblem) => ({
+    file,
+    line: lineOf(problem.path),
+    message: describeSettingProblem(problem),
+  });
+  for (const problem of nameProblems(config)) problems.add(locate(problem));
   return { path, dir, config, writtenName: result.data.name, origin: unnamed?.origin, locate };
 }

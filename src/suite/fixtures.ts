@@ -1,10 +1,10 @@
 import { relative, resolve } from 'node:path';
+import { fixtureNames, resolveFixture } from '../cases/fixtures/references';
 import type { PlacedCase } from '../cases/read';
-import type { LoadedCase } from '../cases/types';
 import { InputError } from '../common/errors';
 import { someOf } from '../common/words';
 import { type Problems, quoted } from '../files/problems';
-import { fixtureNames, resolveFixture } from '../fixtures/references';
+import type { LoadedCase } from '../model/case';
 import { type SuiteFile, statOf } from './file';
 import { hashFile, pinName } from './pins';
 

@@ -1,15 +1,8 @@
 import { basename, dirname, extname } from 'node:path';
+import type { SuiteOrigin } from '../model/plan';
 import { gitOutput } from './revision';
 
 const DEFAULT_NAME = /^docket\.(ya?ml|json)$/;
-
-/** What tells a suite file from others on any machine, and in any clone. */
-export interface SuiteOrigin {
-  /** The last part of the remote's address, which forks share and which holds no login. */
-  repository: string | null;
-  /** From the repository's top. */
-  path: string;
-}
 
 /** A suite file that gives no `name`. */
 export interface UnnamedSuite {

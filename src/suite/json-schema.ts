@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { TESTS } from '../gate/limits';
+import { TESTS } from '../gate/rules/limits';
 import { suiteSchema } from './schema';
 
 /** The JSON Schema of a suite file as people write it. Draft 7 is the one that every editor reads. */

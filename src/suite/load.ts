@@ -1,25 +1,25 @@
 import { changelogStatus, readChangelog } from '../cases/changelog';
 import { applySideSplits } from '../cases/side-splits';
 import { unifySlices } from '../cases/slices';
-import type { LoadedCase } from '../cases/types';
 import { caseHash, contentHash, inputHash, setVersion } from '../cases/version';
 import { secretsIn } from '../common/secrets';
 import { Problems } from '../files/problems';
-import { checkGate } from '../gate/check';
 import { checkGraders, describeGraders, graderWarnings } from '../graders/describe';
+import type { LoadedCase } from '../model/case';
 import { readSuiteCases } from './case-files';
-import { assignGraders, excuseFindings, systemFindings } from './checks';
+import { assignGraders, exemptionProblems, systemProblems } from './checks';
 import type { SuitePlace } from './file';
 import { readSuiteFile, type SuiteFile } from './file';
 import { hashFixtures } from './fixtures';
+import { checkGate } from './gate-checks';
 import { hashNamedFiles, inlineSchemas } from './named-files';
 import { makePins } from './pins';
 import { noticeProgramSecrets } from './program-secrets';
 import { gitRevision } from './revision';
-import { scopeFindings, scopeWarnings } from './scopes';
+import { scopeProblems, scopeWarnings } from './scopes';
 import { describeSystemCode } from './system-code';
 import type { LoadedSuite } from './types';
-import type { Finding } from './validate';
+import type { SettingProblem } from './validate';
 
 export interface LoadOptions extends Partial<SuitePlace> {
   /** Default: git's commit and uncommitted changes. */
@@ -34,7 +34,7 @@ export async function readSuiteConfig(
   const problems = new Problems();
   const suite = await readSuiteFile(path, { cwd, nameFor }, problems);
   await inlineSchemas(suite, cwd, problems);
-  for (const finding of checkGraders(suite.config)) problems.add(suite.locate(finding));
+  for (const problem of checkGraders(suite.config)) problems.add(suite.locate(problem));
   problems.throwIfAny();
   return { path: suite.path, dir: suite.dir, config: suite.config };
 }
@@ -48,8 +48,8 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   const problems = new Problems();
   const suite = await readSuiteFile(path, { cwd, nameFor }, problems);
   const { config, dir } = suite;
-  const report = (findings: Finding[]) => {
-    for (const finding of findings) problems.add(suite.locate(finding));
+  const report = (faults: SettingProblem[]) => {
+    for (const problem of faults) problems.add(suite.locate(problem));
   };
   const revision = options.revision ?? gitRevision(dir);
 
@@ -66,13 +66,13 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   unifySlices(cases);
   await applySideSplits(suite.path, cwd, cases).catch((error) => problems.absorb(error));
   const fixtures = await hashFixtures(suite, placed, problems);
-  report(systemFindings(config, cases));
+  report(systemProblems(config, cases));
   // These would blame the suite for what only a case that failed to load, or a broken grader, has caused.
-  if (setIsWhole) report(scopeFindings(config, cases));
+  if (setIsWhole) report(scopeProblems(config, cases));
   const gradersOf = gradersAreSound ? assignGraders(config, placed, problems) : [];
   const graderNames = new Set(gradersOf.flat());
   if (setIsWhole && gradersAreSound) {
-    report([...checkGate(config, cases, graderNames), ...excuseFindings(config, cases, graderNames)]);
+    report([...checkGate(config, cases, graderNames), ...exemptionProblems(config, cases, graderNames)]);
   }
   const entries = await readChangelog(suite.path, cwd).catch((error) => problems.absorb(error));
   problems.throwIfAny();

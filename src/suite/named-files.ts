@@ -12,7 +12,7 @@ import { withImports } from './imports';
 import { hashFile, pinName, versionOf } from './pins';
 import { filesOfMainModule } from './python-imports';
 import { isOwnCode } from './system-code';
-import type { Finding } from './validate';
+import type { SettingProblem } from './validate';
 
 /** Replaces the path of each JSON Schema by its content, so that an audit needs no file. */
 export async function inlineSchemas(
@@ -88,7 +88,7 @@ export async function hashNamedFiles(
   const realDir = await realpath(dir);
 
   /** Gives the names under which the files, and what they import, were pinned. */
-  async function pin(files: string[], path: Finding['path']): Promise<string[]> {
+  async function pin(files: string[], path: SettingProblem['path']): Promise<string[]> {
     const names: string[] = [];
     for (const file of files) {
       const absolute = resolve(dir, file);

@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { quoted } from '../files/problems';
 import { RELEASED, type SuiteConfig } from './schema';
 import { BUILT_IN_TIERS } from './tiers';
-import type { Finding } from './validate';
+import type { SettingProblem } from './validate';
 
 export function soleCandidate({ systems, baseline }: Pick<SuiteConfig, 'systems' | 'baseline'>): string | undefined {
   const others = Object.keys(systems).filter((name) => name !== baseline);
@@ -16,28 +16,28 @@ export function noSuch(kind: string, name: string, known: string[]): string {
 }
 
 /** Names in the suite that lead nowhere, or that are taken. */
-export function nameFindings({ systems, baseline, candidate, tiers }: SuiteConfig): Finding[] {
+export function nameProblems({ systems, baseline, candidate, tiers }: SuiteConfig): SettingProblem[] {
   const names = Object.keys(systems);
   if (names.length === 0) return [{ path: ['systems'], message: 'needs at least one system' }];
-  const findings: Finding[] = [];
+  const faults: SettingProblem[] = [];
   const hasBaseline = baseline === undefined || baseline === RELEASED || names.includes(baseline);
-  if (!hasBaseline) findings.push({ path: ['baseline'], message: noSuch('system', baseline, [...names, RELEASED]) });
+  if (!hasBaseline) faults.push({ path: ['baseline'], message: noSuch('system', baseline, [...names, RELEASED]) });
   if (candidate && !names.includes(candidate))
-    findings.push({ path: ['candidate'], message: noSuch('system', candidate, names) });
+    faults.push({ path: ['candidate'], message: noSuch('system', candidate, names) });
   if (!candidate && hasBaseline) {
-    findings.push({
+    faults.push({
       path: ['candidate'],
       message: `is missing. Name the system to decide on: ${names.map(quoted).join(' or ')}`,
     });
   }
   if (names.includes(RELEASED)) {
-    findings.push({
+    faults.push({
       path: ['systems', RELEASED],
       message: 'this name stands for the run last released. Choose another',
     });
   }
   for (const tier of BUILT_IN_TIERS.filter((tier) => Object.hasOwn(tiers, tier))) {
-    findings.push({ path: ['tiers', tier], message: 'this tier is built in. Choose another name' });
+    faults.push({ path: ['tiers', tier], message: 'this tier is built in. Choose another name' });
   }
-  return findings;
+  return faults;
 }

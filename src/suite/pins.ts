@@ -3,8 +3,8 @@ import { createReadStream } from 'node:fs';
 import { posix } from 'node:path';
 import { fingerprint } from '../common/hash';
 import { shortHash } from '../common/words';
+import type { Pins } from '../model/plan';
 import type { SuiteFile } from './file';
-import type { Pins } from './types';
 
 export async function hashFile(path: string): Promise<string> {
   const hash = createHash('sha256');

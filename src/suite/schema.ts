@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { CASE_FIELDS, type CaseField, MOST_REPEATS } from '../cases/fields';
 import { tableSettings, whereSchema } from '../common/schemas';
-import { customMetricsSchema, gateSchema } from '../gate/schema';
+import { customMetricsSchema } from '../compare/metrics/schema';
+import { gateSchema } from '../gate/schema';
 import { graderSchema, patternsSchema } from '../graders/schema';
-import { notifySchema } from '../notify/schema';
 import { modelSchema, systemSchema } from '../systems/schema';
-import { quarantineSchema, waiverSchema } from './excuses';
+import { quarantineSchema, waiverSchema } from './exemptions';
+import { notifySchema } from './notify-schema';
 
 /** The `baseline` that stands for the stored run last released. */
 export const RELEASED = 'released';

@@ -1,13 +1,13 @@
-import type { Case } from '../cases/types';
 import { fieldText, matchesWhere, scopeFields, type Where } from '../common/where';
 import { keyword } from '../files/names';
 import { quoted } from '../files/problems';
+import type { Case } from '../model/case';
 import { noSuch } from './names';
 import type { SuiteConfig } from './schema';
-import type { Finding } from './validate';
+import type { SettingProblem } from './validate';
 
 interface Scope {
-  path: Finding['path'];
+  path: SettingProblem['path'];
   where: Where;
 }
 
@@ -51,15 +51,15 @@ function whyNoMatch(where: Where, cases: Case[]): string {
 }
 
 /** Scopes that match no case, and so would let the gate pass on nothing. `checkGate` checks the gate's own. */
-export function scopeFindings(config: SuiteConfig, cases: Case[]): Finding[] {
-  const findings = scopesOf(config)
+export function scopeProblems(config: SuiteConfig, cases: Case[]): SettingProblem[] {
+  const faults = scopesOf(config)
     .filter(({ path }) => path[0] !== 'gate')
     .filter(({ where }) => !cases.some((one) => matchesWhere(scopeFields(one), where)))
     .map(({ path, where }) => ({ path, message: `matches no case: ${whyNoMatch(where, cases)}` }));
   const { cluster_by } = config;
   if (cluster_by && !someCaseHas(cluster_by, cases))
-    findings.push({ path: ['cluster_by'], message: noSuchField(cluster_by, cases) });
-  return findings;
+    faults.push({ path: ['cluster_by'], message: noSuchField(cluster_by, cases) });
+  return faults;
 }
 
 /** `Edge` beside `edge` halves a slice, and with it what a rule for each slice can see. */

@@ -1,7 +1,7 @@
-import type { LoadedCase } from '../cases/types';
 import { InputError } from '../common/errors';
 import { matchesWhere, scopeFields } from '../common/where';
 import { quoted } from '../files/problems';
+import type { LoadedCase } from '../model/case';
 import type { LoadedSuite } from './types';
 
 export const BUILT_IN_TIERS = ['pr', 'full'];

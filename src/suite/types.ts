@@ -1,23 +1,8 @@
-import type { ChangelogStatus } from '../cases/changelog';
 import type { PlacedCase } from '../cases/read';
-import type { LoadedCase } from '../cases/types';
-import type { GraderInfo } from '../graders/types';
-import type { SuiteOrigin } from './identity';
+import type { ChangelogStatus, LoadedCase } from '../model/case';
+import type { Pins, SuiteOrigin } from '../model/plan';
+import type { GraderInfo } from '../model/verdict';
 import type { SuiteConfig } from './schema';
-
-/** What a run is bound to. A process with other pins may not sample or grade it. */
-export interface Pins {
-  /** The hash of the suite's content, whatever its layout and comments. */
-  suite: string;
-  /** The set version. */
-  cases: string;
-  /** The hash of each other file that the suite or its cases name, by its path from the suite's folder. */
-  files: Record<string, string>;
-  /** `--revision`, or git's commit and uncommitted changes; `null` outside a repository. */
-  revision: string | null;
-  /** The hash of the four above. */
-  digest: string;
-}
 
 /** The code behind a system, which need not lie in the suite's checkout. */
 export interface SystemCode {

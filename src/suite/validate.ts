@@ -7,12 +7,12 @@ import { quoted } from '../files/problems';
 import { readYesNo } from '../files/yes-no';
 
 /** Something wrong in the suite file, at a path of keys. */
-export interface Finding {
+export interface SettingProblem {
   path: KeyPath;
   message: string;
 }
 
-interface Fault extends Finding {
+interface Fault extends SettingProblem {
   /** The types that would have fitted. */
   expected?: string[];
   /** The words that would have fitted. */
@@ -135,7 +135,7 @@ function mend(root: unknown, fault: Fault): boolean {
 }
 
 /** A finding with the name of its key in front. */
-export function describeFinding({ path, message }: Finding): string {
+export function describeSettingProblem({ path, message }: SettingProblem): string {
   const name = path.map((key) =>
     typeof key === 'number' ? `[${key}]` : `.${/^[\w$@:/ .-]+$/.test(String(key)) ? String(key) : quoted(String(key))}`,
   );
@@ -147,7 +147,7 @@ export function describeFinding({ path, message }: Finding): string {
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
-): { data: z.output<Schema> } | { faults: Finding[] } {
+): { data: z.output<Schema> } | { faults: SettingProblem[] } {
   for (let round = 0; ; round++) {
     const result = schema.safeParse(value, { error: plainWords, reportInput: true });
     if (result.success) return { data: result.data };
@@ -158,7 +158,7 @@ export function validate<Schema extends z.ZodType>(
     return {
       faults: faults.map(({ path, message, unknownKey }) => ({
         path,
-        message: describeFinding({ path: unknownKey ? path.slice(0, -1) : path, message }),
+        message: describeSettingProblem({ path: unknownKey ? path.slice(0, -1) : path, message }),
       })),
     };
   }

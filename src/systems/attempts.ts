@@ -3,12 +3,13 @@ import { type Attributes, isSpanContextValid, type Span, SpanKind } from '@opent
 import { messageOf } from '../common/errors';
 import type { Json } from '../common/json';
 import { scrub } from '../common/secrets';
+import type { Attempt, CallError, Spend } from '../model/response';
 import { clipText } from '../privacy/clip';
 import { usageAttributes } from '../telemetry/genai';
 import { beneath, markFailed, startSpan, traceparentOf } from '../telemetry/spans';
 import { Fault } from './fault';
 import { Pacer } from './pacer';
-import type { Attempt, CallError, Caller, CallSettings, Spend } from './types';
+import type { Caller, CallSettings } from './types';
 import { type Cutoff, waitFor, withDeadline } from './waiting';
 
 const FIRST_BACKOFF_MS = 500;

@@ -1,9 +1,9 @@
 import { Drop } from 'liquidjs';
+import { fixtureNames } from '../cases/fixtures/references';
 import { inputsOf } from '../cases/inputs';
-import type { Case } from '../cases/types';
 import { messageOf } from '../common/errors';
 import type { Json } from '../common/json';
-import { fixtureNames } from '../fixtures/references';
+import type { Case } from '../model/case';
 import { bodyTemplate, headerTemplate, urlTemplate, variablesOf } from './http-request';
 import { checkModel } from './providers/params';
 import { promptTemplate } from './providers/prompt';

@@ -1,7 +1,7 @@
+import { fixtureNames } from '../cases/fixtures/references';
 import { inputsOf } from '../cases/inputs';
-import type { Case } from '../cases/types';
 import { asText, type Json, stringifyJson } from '../common/json';
-import { fixtureNames } from '../fixtures/references';
+import type { Case } from '../model/case';
 import { baseUrlOf } from './providers/endpoint';
 import { openPricing, type Pricing } from './providers/price';
 import type { ModelConfig, SystemConfig } from './schema';

@@ -1,4 +1,4 @@
-import type { ErrorKind } from './types';
+import type { ErrorKind } from '../model/response';
 
 export interface FaultDetails {
   /** It may pass, so another attempt is worth making. */

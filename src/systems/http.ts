@@ -1,10 +1,10 @@
 import { messageOf } from '../common/errors';
 import { isJsonObject, type Json } from '../common/json';
 import { valueAt } from '../common/path';
-import { dataUrlOf } from '../fixtures/content';
 import { agentSpan } from '../telemetry/genai';
 import { readJson } from './checked-json';
 import { Fault } from './fault';
+import { dataUrlOf } from './fixture-content';
 import { faultOfStatus, requestIdOf } from './http-faults';
 import { bodyTemplate, headerTemplate, urlTemplate, variablesOf } from './http-request';
 import { ENV_REFERENCE } from './key-references';

@@ -1,7 +1,8 @@
 import type { Json } from '../common/json';
+import type { Answered, Attempt, CallError, Response } from '../model/response';
 import { type Attempts, type Exchange, type Send, toCallError } from './attempts';
 import { totalSpend } from './spend';
-import type { Answered, Attempt, CallError, Caller, Response } from './types';
+import type { Caller } from './types';
 
 /** Makes one call, with its retries. It throws when the call has failed for good, which ends the response. */
 export type Call = <T extends Exchange>(send: Send<T>, turn?: number) => Promise<T>;

@@ -1,7 +1,7 @@
 import { asText, ExactNumber, isJsonObject, type Json, type JsonObject, stringifyJson } from '../common/json';
+import type { Reply, Spend, ToolCall, Usage } from '../model/response';
 import { readArguments } from './checked-json';
 import { usageFrom } from './spend';
-import type { Reply, Spend, ToolCall, Usage } from './types';
 
 export interface Result extends Spend {
   reply: Reply;

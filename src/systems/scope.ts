@@ -1,6 +1,6 @@
-import type { Case } from '../cases/types';
+import { replaceReferences, wholeReference } from '../cases/fixtures/references';
 import { asText, isJsonObject, type Json, mapLeaves } from '../common/json';
-import { replaceReferences, wholeReference } from '../fixtures/references';
+import type { Case } from '../model/case';
 import type { Scope } from './template';
 import type { Turn } from './turns';
 

@@ -1,4 +1,4 @@
-import type { Spend, Usage } from './types';
+import type { Spend, Usage } from '../model/response';
 
 const COUNTS = ['input_tokens', 'output_tokens', 'total_tokens', 'cache_read_tokens', 'cache_write_tokens'] as const;
 

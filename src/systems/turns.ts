@@ -1,8 +1,8 @@
 import { inputsOf } from '../cases/inputs';
-import type { Case } from '../cases/types';
 import type { Json } from '../common/json';
+import type { Case } from '../model/case';
+import type { Reply } from '../model/response';
 import type { Answer } from './respond';
-import type { Reply } from './types';
 
 export interface Turn {
   input: Json;

@@ -1,4 +1,5 @@
-import type { PreparedFixture, Usage } from './types';
+import type { Usage } from '../model/response';
+import type { PreparedFixture } from './types';
 
 /** What a `module` system is told beside the input. Everything in it is a copy. */
 export interface SystemContext {

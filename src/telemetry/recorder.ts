@@ -1,9 +1,9 @@
 import { type HrTime, type Span, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
 import { node, tracing } from '@opentelemetry/sdk-node';
 import { VERSION } from '../common/installation';
+import type { StoredSpan } from '../model/span';
 import type { SpanAddress } from './run-trace';
 import { startSpan, useTracer } from './spans';
-import type { StoredSpan } from './types';
 
 /** A system that makes more spans for one sample is looping. */
 const SPANS_PER_TRACE = 10_000;

@@ -1,4 +1,4 @@
-import type { StoredSpan } from './types';
+import type { StoredSpan } from '../model/span';
 
 export interface SpanAddress {
   trace_id: string;

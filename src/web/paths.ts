@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { useSearch } from 'wouter/use-browser-location';
-import type { Confusion } from '../review/records';
+import type { Confusion } from '../model/records';
 import type { CaseFilter } from '../server/api-types';
 
 export function withQuery(path: string, query: object = {}): string {

@@ -1,9 +1,9 @@
 import { count, percent } from '../common/words';
-import { isBuiltIn, METRICS } from '../gate/metrics';
+import { isBuiltIn, METRICS } from '../compare/metrics/catalogue';
+import type { Identity } from '../model/records';
+import type { ErrorKind } from '../model/response';
 import { usd } from '../report/figures';
-import type { Identity } from '../review/records';
 import type { Pairing } from '../server/api-types';
-import type { ErrorKind } from '../systems/types';
 
 export { count, percent, plural, shortHash } from '../common/words';
 export { inPoints, points, pValue, spaced, usd } from '../report/figures';

@@ -11,15 +11,24 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { decisionChain, explain, exportAudit, verifyAudit } from '../../src/client/audit';
-import { Workspace } from '../../src/client/workspace';
+import { decisionChain, explain, exportAudit, verifyAudit } from '../../src/app/audit';
+import { Workspace } from '../../src/app/workspace';
 import { insertRecords } from '../../src/store/records';
 import { addToCounters } from '../../src/store/runs';
 import { entryFor } from '../../src/store/work';
 import { echoCases, project, projectIn, providerSuite } from '../support/docket';
+import {
+  copyOf,
+  linesOf,
+  recordsIn,
+  remakeManifest,
+  rewritten,
+  sameSample,
+  sha256,
+  writeLines,
+} from '../support/exports';
 import { folderWith } from '../support/folders';
 import { startProvider } from '../support/provider';
-import { copyOf, linesOf, recordsIn, remakeManifest, rewritten, sameSample, sha256, writeLines } from './exports';
 
 const CARD = '4111 1111 1111 1111';
 const WRONG = `no \u001b[31m, card ${CARD}`;

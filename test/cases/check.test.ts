@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { check } from '../../src/client/cases/check';
-import { recordCases } from '../../src/client/cases/versions';
-import { ANA, casesOf, setIn, suiteWith } from './support';
+import { check } from '../../src/app/cases/check';
+import { recordCases } from '../../src/app/cases/versions';
+import { ANA, casesOf, setIn, suiteWith } from '../support/case-sets';
 
 const KINDS = ['everyday', 'Edge cases', 'handoff', 'out-of-scope', 'adversarial', 'privacy', 'multi_turn'];
 const system = { type: 'http', url: 'http://127.0.0.1:9/never-called' };

@@ -1,10 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseSignal } from '../../src/cases/intake/signals';
-import { approveIntake, listIntake, rejectIntake } from '../../src/client/cases/intake';
-import { intakeLogs } from '../../src/client/cases/intake-logs';
-import { caseLog, diffCases } from '../../src/client/cases/versions';
-import { ANA, casesOf, setIn, suiteWith } from './support';
+import { approveIntake, listIntake, rejectIntake } from '../../src/app/cases/intake';
+import { intakeLogs } from '../../src/app/cases/intake-logs';
+import { caseLog, diffCases } from '../../src/app/cases/versions';
+import { parseSignal } from '../../src/datasets/intake/signals';
+import { ANA, casesOf, setIn, suiteWith } from '../support/case-sets';
 
 async function taken(logs, options = {}, files = {}) {
   const set = setIn({ 'cases.jsonl': casesOf(2), 'logs.jsonl': logs, ...files });

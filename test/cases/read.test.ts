@@ -3,7 +3,7 @@ import { nearMiss } from '../../src/cases/near-miss';
 import { readCases } from '../../src/cases/read';
 import { caseHash, inputHash, setVersion } from '../../src/cases/version';
 import { openRecorded } from '../../src/systems/recorded';
-import { refusal, workbook } from '../files/support';
+import { refusal, workbook } from '../support/files';
 import { folderWith } from '../support/folders';
 import { describeWithData, publicData } from '../support/public-data';
 

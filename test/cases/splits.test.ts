@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rotateCases, splitCases } from '../../src/client/cases/splits';
-import { duplicateCases } from '../../src/client/cases/status';
-import { diffCases } from '../../src/client/cases/versions';
-import { workbook } from '../files/support';
+import { rotateCases, splitCases } from '../../src/app/cases/splits';
+import { duplicateCases } from '../../src/app/cases/status';
+import { diffCases } from '../../src/app/cases/versions';
+import { ANA, casesOf, setIn, suiteWith } from '../support/case-sets';
+import { workbook } from '../support/files';
 import { describeWithData, publicData } from '../support/public-data';
-import { ANA, casesOf, setIn, suiteWith } from './support';
 
 const movesOf = async (files, options = {}) => {
   const { moves } = await splitCases(setIn(files).workspace, undefined, options);

@@ -1,13 +1,13 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { splitCases } from '../../src/client/cases/splits';
-import { caseStatus } from '../../src/client/cases/status';
-import { caseLog, diffCases, recordCases } from '../../src/client/cases/versions';
-import { makePlan } from '../../src/client/running/plan-run';
+import { splitCases } from '../../src/app/cases/splits';
+import { caseStatus } from '../../src/app/cases/status';
+import { caseLog, diffCases, recordCases } from '../../src/app/cases/versions';
+import { makePlan } from '../../src/app/runs/planning/plan-run';
 import { createRun } from '../../src/store/runs';
 import { loadSuite } from '../../src/suite/load';
 import { calledSystems } from '../../src/suite/planned-systems';
-import { ANA, casesOf, setIn } from './support';
+import { ANA, casesOf, setIn } from '../support/case-sets';
 
 const record = ({ workspace }, reason, ids) => recordCases(workspace, undefined, { by: ANA, reason, ids });
 const diff = async ({ workspace }, ...versions) =>

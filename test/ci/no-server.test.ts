@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Workspace } from '../../src/client/workspace';
-import { deliver } from '../../src/notify/deliver';
+import { Workspace } from '../../src/app/workspace';
+import { deliver } from '../../src/integrations/notify/deliver';
+import { readYaml, runAction, runGitLabJob } from '../support/ci-runner';
 import { echoCases, project, providerSuite } from '../support/docket';
+import { githubEnv, gitlabEnv, HEAD, MAINTAINER, STRANGER, startForge, TOKEN } from '../support/forge';
 import { startProvider } from '../support/provider';
-import { githubEnv, gitlabEnv, HEAD, MAINTAINER, STRANGER, startForge, TOKEN } from './forge';
-import { readYaml, runAction, runGitLabJob } from './runner';
 
 const MAIN = 'c'.repeat(40);
 const ODD_ID = 'a,b: 100%';

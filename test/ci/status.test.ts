@@ -1,5 +1,5 @@
-import { answersIn } from '../../src/ci/comment-answers';
-import { statusOf } from '../../src/ci/publish';
+import { answersIn } from '../../src/integrations/ci/comment-answers';
+import { statusOf } from '../../src/integrations/ci/publish';
 
 const plan = { run: 'r'.repeat(128), suite: { name: 'echo' }, dataset: { cases: 4, total_cases: 4, tier: null } };
 const head = (decision) => ({

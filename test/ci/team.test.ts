@@ -1,7 +1,7 @@
 import { echoCases, project, providerSuite, until } from '../support/docket';
+import { githubEnv, startForge, TOKEN } from '../support/forge';
 import { startProvider } from '../support/provider';
 import { startTeam, startWorker } from '../support/team';
-import { githubEnv, startForge, TOKEN } from './forge';
 
 let team;
 let provider;

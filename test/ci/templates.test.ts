@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { readYaml } from '../support/ci-runner';
 import { ROOT } from '../support/docket';
 import { folderWith } from '../support/folders';
 import { tool } from '../support/tools';
-import { readYaml } from './runner';
 
 const text = (file) => readFileSync(join(ROOT, file), 'utf8');
 

@@ -1,7 +1,7 @@
 import { parse as parseCsv } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import { fairJudge, fenced, labelled, saying } from '../measuring/support';
 import { echoCases, providerSuite } from '../support/docket';
+import { fairJudge, fenced, labelled, saying } from '../support/measuring';
 import { follow } from './reader';
 import { answeredSuite, passRates } from './suites';
 

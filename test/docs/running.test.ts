@@ -1,4 +1,4 @@
-import { startCollector } from '../telemetry/collector';
+import { startCollector } from '../support/trace-collector';
 import { follow } from './reader';
 import { echoSuite } from './suites';
 

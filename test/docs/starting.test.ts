@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { workbook } from '../files/support';
 import { ROOT } from '../support/docket';
+import { workbook } from '../support/files';
 import { follow } from './reader';
 
 follow('README.md', async (reader, provider) => {

@@ -1,7 +1,7 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseYaml } from 'yaml';
 import { gateSchema } from '../../src/gate/schema';
-import { workbook } from '../files/support';
+import { workbook } from '../support/files';
 import { follow } from './reader';
 import { answeredSuite, outcomes, passRates } from './suites';
 

@@ -1,9 +1,9 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { Webhook } from 'standardwebhooks';
 import { parse as parseYaml } from 'yaml';
-import { githubEnv, startForge } from '../ci/forge';
-import { runAction } from '../ci/runner';
+import { runAction } from '../support/ci-runner';
 import { until } from '../support/docket';
+import { githubEnv, startForge } from '../support/forge';
 import { startProvider } from '../support/provider';
 import { startTeam } from '../support/team';
 import { follow } from './reader';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { recordsOf, refusal, valuesOf } from '../support/files';
 import { describeWithData, publicData } from '../support/public-data';
-import { recordsOf, refusal, valuesOf } from './support';
 
 const CLEAN = [
   { id: '007', input: 'Hello, you', must_include: 'a; b' },

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { stringifyJson } from '../../src/common/json';
 import { LIMITS } from '../../src/files/limits';
 import { readRecords } from '../../src/files/read';
+import { recordsOf, refusal, valuesOf } from '../support/files';
 import { folderWith } from '../support/folders';
-import { recordsOf, refusal, valuesOf } from './support';
 
 test.each([
   ['a.jsonl', '\uFEFF{"id":"a","input":"x"}\r\n\r\n{"ID":"b","Must Include":"y"}', [1, 3]],

@@ -1,5 +1,5 @@
 import { zipSync } from 'fflate';
-import { recordsOf, refusal, valuesOf, workbook } from './support';
+import { recordsOf, refusal, valuesOf, workbook } from '../support/files';
 
 const stored = (digits, attributes) => ({ xml: `<v>${digits}</v>`, attributes });
 const table = (id) => [

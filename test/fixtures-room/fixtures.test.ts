@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { fixtureNames, resolveFixture } from '../../src/cases/fixtures/references';
 import { sha256 } from '../../src/common/hash';
-import { openFixtures } from '../../src/fixtures/prepare';
-import { fixtureNames, resolveFixture } from '../../src/fixtures/references';
+import { openFixtures } from '../../src/engine/fixtures';
 import { folderWith, writeFiles } from '../support/folders';
 
 function newCache() {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
+import { exportAudit } from '../../src/app/audit';
+import { Workspace } from '../../src/app/workspace';
 import { verifyExport } from '../../src/audit/verify/verify';
-import { exportAudit } from '../../src/client/audit';
-import { Workspace } from '../../src/client/workspace';
-import { copyOf, recordsIn, remakeManifest, writeLines } from '../audit/exports';
 import { echoCases, project } from '../support/docket';
+import { copyOf, recordsIn, remakeManifest, writeLines } from '../support/exports';
+import { jsonWith } from '../support/fuzz';
 import { seeded } from '../support/seeded';
-import { jsonWith } from './support';
 
 /** A copy with something else at the place that `steps` lead to. */
 function replaced(value, [step, ...rest], other) {

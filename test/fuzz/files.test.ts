@@ -1,11 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
+import { intakeLogs } from '../../src/app/cases/intake-logs';
 import { readCases } from '../../src/cases/read';
-import { intakeLogs } from '../../src/client/cases/intake-logs';
-import { casesOf, setIn } from '../cases/support';
+import { casesOf, setIn } from '../support/case-sets';
 import { folderWith, writeFiles } from '../support/folders';
+import { jsonWith, ODD_KEYS, refusal, textOf } from '../support/fuzz';
 import { seeded } from '../support/seeded';
-import { jsonWith, ODD_KEYS, refusal, textOf } from './support';
 
 const cwd = folderWith();
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { canonicalJson, ExactNumber, parseJson, repeatsKey, stringifyJson } from '../../src/common/json';
 import { valueAt, valuesAt } from '../../src/common/path';
-import { embeddedObjects, readJsonText } from '../../src/graders/json-text';
 import { readChoice, readClaims, UnclearReply } from '../../src/graders/judges/reply';
+import { embeddedObjects, readJsonText } from '../../src/graders/reading/json-text';
+import { expectNoHang, jsonWith, ODD_KEYS, textOf } from '../support/fuzz';
 import { seeded } from '../support/seeded';
-import { expectNoHang, jsonWith, ODD_KEYS, textOf } from './support';
 
 const check = (...parts) => fc.assert(fc.property(...parts), seeded(500));
 

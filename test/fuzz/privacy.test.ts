@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { createMask } from '../../src/privacy/mask';
 import { namedPatterns } from '../../src/privacy/patterns';
-import { findPersonalData } from '../privacy/find';
+import { expectNoHang, textOf } from '../support/fuzz';
+import { findPersonalData } from '../support/patterns';
 import { seeded } from '../support/seeded';
-import { expectNoHang, textOf } from './support';
 
 const mask = createMask();
 const TOKENS = ['4111', '1', '0', ' ', '-', '.', '+49', '(', '@', 'a', 'a@b.', 'DE89', 'call ', '\\n', '４', '😀'];

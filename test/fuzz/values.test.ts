@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { readList } from '../../src/cases/expectation';
+import { fixtureNames, replaceReferences, resolveFixture } from '../../src/cases/fixtures/references';
 import { readYesNo } from '../../src/files/yes-no';
-import { fixtureNames, replaceReferences, resolveFixture } from '../../src/fixtures/references';
-import { durationMs, numberOf } from '../../src/gate/limits';
+import { durationMs, numberOf } from '../../src/gate/rules/limits';
 import { gateSchema } from '../../src/gate/schema';
-import { createDateReader } from '../../src/graders/dates';
-import { createNumberReader } from '../../src/graders/decimals';
+import { createDateReader } from '../../src/graders/reading/dates';
+import { createNumberReader } from '../../src/graders/reading/decimals';
 import { folderWith } from '../support/folders';
+import { expectNoHang, jsonWith, refusal, textOf } from '../support/fuzz';
 import { seeded } from '../support/seeded';
-import { expectNoHang, jsonWith, refusal, textOf } from './support';
 
 const check = (...parts) => fc.assert(fc.property(...parts), seeded(500));
 

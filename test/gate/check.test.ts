@@ -1,5 +1,6 @@
-import { checkGate } from '../../src/gate/check';
-import { customMetricsSchema, gateSchema } from '../../src/gate/schema';
+import { customMetricsSchema } from '../../src/compare/metrics/schema';
+import { gateSchema } from '../../src/gate/schema';
+import { checkGate } from '../../src/suite/gate-checks';
 import { suiteSchema } from '../../src/suite/schema';
 
 const cases = [

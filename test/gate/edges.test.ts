@@ -1,6 +1,18 @@
 import { isSettled } from '../../src/gate/curtail';
 import { decide } from '../../src/gate/decide';
-import { codes, evaluate, HUMAN, JUDGE, only, quarantine, record, runOf, times, waiver, withdrawal } from './runs';
+import {
+  codes,
+  evaluate,
+  HUMAN,
+  JUDGE,
+  only,
+  quarantine,
+  record,
+  runOf,
+  times,
+  waiver,
+  withdrawal,
+} from '../support/gate-runs';
 
 const whys = ({ waiting }) => waiting.map((item) => [item.case, ...item.why]);
 const two = (check, tone, more = {}) => ({ verdicts: { check, tone }, ...more });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { codes, evaluate, JUDGE, only, ownRules, runOf, times } from '../support/gate-runs';
 import { describeWithData, publicData } from '../support/public-data';
-import { codes, evaluate, JUDGE, only, ownRules, runOf, times } from './runs';
 
 const candidate = (evaluation, metric) => {
   const { value, n } = evaluation.metrics[metric].candidate;

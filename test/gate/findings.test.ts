@@ -1,5 +1,5 @@
-import { durationMs, exceeds, PERCENT } from '../../src/gate/limits';
-import { HUMAN, only, ownRules, quarantine, runOf, times, waiver } from './runs';
+import { durationMs, exceeds, PERCENT } from '../../src/gate/rules/limits';
+import { HUMAN, only, ownRules, quarantine, runOf, times, waiver } from '../support/gate-runs';
 
 const found = (cases, rule, records = [], options = {}) =>
   ownRules(runOf(cases, { gate: only(rule), ...options }).decide(records))[0];

@@ -1,6 +1,6 @@
 import { bootstrapPercentile, comparePercentiles } from '../../src/stats/bootstrap-percentile';
 import { wilson } from '../../src/stats/wilson';
-import { evaluate, HUMAN, only, ownRules, record, runOf, times } from './runs';
+import { evaluate, HUMAN, only, ownRules, record, runOf, times } from '../support/gate-runs';
 
 const near = (interval, digits = 9) => interval.map((end) => expect.closeTo(end, digits));
 const numbered = (count, make) =>

@@ -1,4 +1,16 @@
-import { calibration, codes, evaluate, HUMAN, JUDGE, only, ownRules, runOf, times, whys, withdrawal } from './runs';
+import {
+  calibration,
+  codes,
+  evaluate,
+  HUMAN,
+  JUDGE,
+  only,
+  ownRules,
+  runOf,
+  times,
+  whys,
+  withdrawal,
+} from '../support/gate-runs';
 
 describe("people's verdicts", () => {
   const human = { graders: { check: HUMAN } };

@@ -1,6 +1,6 @@
 import { ExactNumber } from '../../src/common/json';
-import { ownMetricApplies } from '../../src/gate/own-metrics';
-import { evaluate, HUMAN, JUDGE, only, ownRules, quarantine, runOf, waiver } from './runs';
+import { ownMetricApplies } from '../../src/compare/tally/own-metrics';
+import { evaluate, HUMAN, JUDGE, only, ownRules, quarantine, runOf, waiver } from '../support/gate-runs';
 
 const candidate = ({ metrics }, name) => [metrics[name].candidate.value, metrics[name].candidate.n];
 

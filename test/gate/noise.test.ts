@@ -1,5 +1,5 @@
 import { noise } from '../../src/gate/noise';
-import { runOf, times } from './runs';
+import { runOf, times } from '../support/gate-runs';
 
 describe('noise', () => {
   const of = (cases, options) => {

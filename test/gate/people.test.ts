@@ -1,4 +1,15 @@
-import { codes, evaluate, only, quarantine, record, runOf, times, waiver, whys, withdrawal } from './runs';
+import {
+  codes,
+  evaluate,
+  only,
+  quarantine,
+  record,
+  runOf,
+  times,
+  waiver,
+  whys,
+  withdrawal,
+} from '../support/gate-runs';
 
 describe('reading', () => {
   test("the first guide's worked example waits for three readings", () => {

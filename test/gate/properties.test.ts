@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { isSettled } from '../../src/gate/curtail';
 import { decide } from '../../src/gate/decide';
+import { NOW, quarantine, runOf, waiver } from '../support/gate-runs';
 import { seeded } from '../support/seeded';
-import { NOW, quarantine, runOf, waiver } from './runs';
 
 const SEEDED = seeded(150);
 
@@ -34,7 +34,7 @@ const gates = fc.record({
   max_error_rate: fc.constantFrom('20%', 1),
 });
 
-const excuses = fc.subarray([quarantine('c0'), quarantine('c1'), waiver('c2')]);
+const exemptions = fc.subarray([quarantine('c0'), quarantine('c1'), waiver('c2')]);
 
 test("turning a candidate's pass into a failure or an error never makes a pass", () => {
   let tried = 0;
@@ -61,7 +61,7 @@ test("turning a candidate's pass into a failure or an error never makes a pass",
 
 test('the order of samples and cases changes nothing, and the result is plain JSON', () => {
   fc.assert(
-    fc.property(casesOf('pppffegwun'), gates, excuses, (cases, gate, records) => {
+    fc.property(casesOf('pppffegwun'), gates, exemptions, (cases, gate, records) => {
       const run = runOf(cases, { gate });
       const decided = decide(run.input(records));
       run.cases.reverse();
@@ -78,7 +78,7 @@ test('deciding again after reviews, with the earlier figures, gives what decidin
   // By the second time, the waiver and the quarantines have lapsed.
   const times = fc.constantFrom(NOW, '2030-04-01T00:00:00.000Z');
   fc.assert(
-    fc.property(casesOf('pppffeegwun'), gates, excuses, answers, times, (cases, gate, records, given, at) => {
+    fc.property(casesOf('pppffeegwun'), gates, exemptions, answers, times, (cases, gate, records, given, at) => {
       const run = runOf(cases, { gate });
       const reviews = given.slice(0, cases.length).map((answer, index) => run.review(`c${index}`, 'Ana', answer));
       const later = run.input([...records, ...reviews], at);
@@ -94,7 +94,7 @@ test('a settled run is blocked however its samples end', () => {
     fc.property(
       casesOf('ppffeuu'),
       gates,
-      excuses,
+      exemptions,
       fc.infiniteStream(fc.constantFrom(...'ppfe')),
       (cases, gate, records, endings) => {
         if (!isSettled(runOf(cases, { gate }).input(records))) return;
@@ -111,7 +111,7 @@ test('a settled run is blocked however its samples end', () => {
 
 test('a run that awaits review always says what to do', () => {
   fc.assert(
-    fc.property(casesOf('ppfwww'), gates, excuses, (cases, gate, records) => {
+    fc.property(casesOf('ppfwww'), gates, exemptions, (cases, gate, records) => {
       const { decision, waiting } = runOf(cases, { gate }).decide(records);
       expect(decision === 'awaiting_review' && waiting.length === 0).toBe(false);
       expect(decision === 'pass' && waiting.length > 0).toBe(false);

@@ -1,5 +1,5 @@
 import { isSettled } from '../../src/gate/curtail';
-import { calibration, codes, evaluate, HUMAN, JUDGE, only, ownRules, record, runOf } from './runs';
+import { calibration, codes, evaluate, HUMAN, JUDGE, only, ownRules, record, runOf } from '../support/gate-runs';
 
 const messages = ({ reasons }) => reasons.map(({ message }) => message);
 

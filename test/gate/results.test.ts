@@ -1,7 +1,7 @@
+import { Sum } from '../../src/compare/metrics/sums';
+import { tallyCase } from '../../src/compare/tally/tally';
 import { compareAcross } from '../../src/gate/across-runs';
 import { decide } from '../../src/gate/decide';
-import { Sum } from '../../src/gate/sums';
-import { tallyCase } from '../../src/gate/tally';
 import {
   calibration,
   codes,
@@ -15,7 +15,7 @@ import {
   runOf,
   times,
   waiver,
-} from './runs';
+} from '../support/gate-runs';
 
 describe('each case', () => {
   test('is listed in the order of the plan, with its flip and what people did', () => {
@@ -61,7 +61,7 @@ describe('each case', () => {
       [...other.samples, ...samples],
       [...samples, ...other.samples],
     ]) {
-      expect(tallyCase(plan, planned, all, []).candidate.marks).toBe('f p');
+      expect(tallyCase(plan, planned, all, []).candidate.outcomes).toBe('f p');
     }
   });
 
@@ -69,7 +69,7 @@ describe('each case', () => {
     const { plan, cases } = runOf(['f>p', 'ff']);
     const [{ planned, samples }, other] = cases;
     const { baseline, candidate } = tallyCase(plan, planned, [other.samples[1], ...samples], []);
-    expect([baseline.marks, candidate.marks]).toEqual(['f', 'p']);
+    expect([baseline.outcomes, candidate.outcomes]).toEqual(['f', 'p']);
   });
 
   test('has an error where nothing graded its answer', () => {

@@ -1,4 +1,4 @@
-import { codes, evaluate, only, ownRules, runOf, times } from './runs';
+import { codes, evaluate, only, ownRules, runOf, times } from '../support/gate-runs';
 
 const status = (cases, rule, options) => ownRules(evaluate(cases, { gate: only(rule), ...options }))[0].status;
 const mix = (counts) => Object.entries(counts).flatMap(([one, count]) => times(count, one));

@@ -1,5 +1,5 @@
 import { isSettled } from '../../src/gate/curtail';
-import { codes, only, record, runOf, times, waiver } from './runs';
+import { codes, only, record, runOf, times, waiver } from '../support/gate-runs';
 
 const halted = (reason) => record('work_ended', { halt: { reason, message: 'Why.' } });
 

@@ -1,5 +1,17 @@
 import { netLossP } from '../../src/stats/net-loss';
-import { calibration, codes, evaluate, HUMAN, JUDGE, record, runOf, times, waiver, whys, withdrawal } from './runs';
+import {
+  calibration,
+  codes,
+  evaluate,
+  HUMAN,
+  JUDGE,
+  record,
+  runOf,
+  times,
+  waiver,
+  whys,
+  withdrawal,
+} from '../support/gate-runs';
 
 const alone = (more) => ({ gate: { block_if: [], review: [], max_error_rate: 1, ...more } });
 const losing = (lost, kept = 94) => [...times(lost, 'p>f'), ...times(kept, 'p>p')];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { assess } from '../../src/gate/assess';
+import { JUDGE, only, quarantine, record, runOf, waiver } from '../support/gate-runs';
 import { seeded } from '../support/seeded';
-import { JUDGE, only, quarantine, record, runOf, waiver } from './runs';
 
 const graders = { check: {}, claims: { ...JUDGE, type: 'faithfulness' }, must_not_contain: {} };
 const configs = { claims: { type: 'faithfulness', threshold: 0.25 } };
@@ -111,10 +111,10 @@ function* worsened({ now }) {
 
 /** The exceptions that docs/gate.md lists under "Can a worse result pass?". */
 function isExcused(before, done, index, kind) {
-  const excuse = kind === 'error' ? 'quarantine' : 'waive';
+  const exemption = kind === 'error' ? 'quarantine' : 'waive';
   const asked = before.waiting.filter((item) => item.case === `c${index}`).flatMap(({ why }) => why);
   return (
-    done.some(([act, at]) => act === excuse && at === index) ||
+    done.some(([act, at]) => act === exemption && at === index) ||
     asked.some((why) => ['judge_change', 'pending', 'disputed'].includes(why))
   );
 }

@@ -1,4 +1,4 @@
-import { evaluate, JUDGE, only, ownRules, runOf, times } from './runs';
+import { evaluate, JUDGE, only, ownRules, runOf, times } from '../support/gate-runs';
 
 const ruleOn = (cases, rule, options) => ownRules(evaluate(cases, { gate: only(rule), ...options }))[0];
 

@@ -1,4 +1,4 @@
-import { calibrate } from '../../src/graders/calibration';
+import { calibrate } from '../../src/graders/judges/calibration';
 
 let made = 0;
 const items = (count, label, verdict, rest = {}) =>

@@ -1,7 +1,7 @@
 import { describeGraders, gradersFor, graderWarnings } from '../../src/graders/describe';
-import { estimateJudging } from '../../src/graders/judging';
+import { estimateJudging } from '../../src/graders/judges/settings';
 import { filesOfGrader } from '../../src/graders/schema';
-import { caseWith, complaints, suiteWith } from './support';
+import { caseWith, complaints, suiteWith } from '../support/graders';
 
 const judge = { type: 'openai', model: 'j' };
 

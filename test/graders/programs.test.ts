@@ -1,7 +1,7 @@
 import { InputError } from '../../src/common/errors';
 import { parseJson } from '../../src/common/json';
 import { folderWith } from '../support/folders';
-import { gradeAll } from './support';
+import { gradeAll } from '../support/graders';
 
 function withModule(source, keys = {}, output = 'abc', timeout_s = 20) {
   const dir = folderWith({ 'g.js': source });

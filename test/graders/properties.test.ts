@@ -1,4 +1,4 @@
-import { conversation, gradeAll } from './support';
+import { conversation, gradeAll } from '../support/graders';
 
 const verdictOn = async (fields, reply, suite = {}) => (await gradeAll(suite, fields, reply))[0];
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { calibrate } from '../../src/graders/calibration';
-import { Decimal } from '../../src/graders/decimals';
+import { calibrate } from '../../src/graders/judges/calibration';
 import { openCodeGrading } from '../../src/graders/open';
+import { Decimal } from '../../src/graders/reading/decimals';
+import { answerWith, caseWith, subjectOf, suiteWith } from '../support/graders';
 import { describeWithData, publicData } from '../support/public-data';
-import { answerWith, caseWith, subjectOf, suiteWith } from './support';
 
 const rowsOf = (path) =>
   readFileSync(publicData(path), 'utf8')

@@ -1,6 +1,6 @@
 import { tracing } from '@opentelemetry/sdk-node';
 import { useTracer } from '../../src/telemetry/spans';
-import { gradeAll } from './support';
+import { gradeAll } from '../support/graders';
 
 test('each grader has one span, with its verdict and no content', async () => {
   const exporter = new tracing.InMemorySpanExporter();

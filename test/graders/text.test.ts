@@ -1,5 +1,5 @@
 import { parseJson } from '../../src/common/json';
-import { answerWith, conversation, grade, gradeAll, outcome } from './support';
+import { answerWith, conversation, grade, gradeAll, outcome } from '../support/graders';
 
 describe('equals', () => {
   test.each([

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { parseJson } from '../../src/common/json';
-import { createNumberReader } from '../../src/graders/decimals';
+import { createNumberReader } from '../../src/graders/reading/decimals';
 import { usageFrom } from '../../src/systems/spend';
-import { answerWith, conversation, grade, gradeAll, outcome } from './support';
+import { answerWith, conversation, grade, gradeAll, outcome } from '../support/graders';
 
 describe('reading a number', () => {
   test.each([

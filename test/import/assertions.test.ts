@@ -1,7 +1,7 @@
 import { projectIn } from '../support/docket';
+import { imported, outcomes, pointedAt } from '../support/imports';
 import { startProvider } from '../support/provider';
 import { answer, PROJECT, TRIALS } from './assertions';
-import { imported, outcomes, pointedAt } from './support';
 
 let suite;
 let found;

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { importSuite } from '../../src/client/import';
-import { refusal } from '../files/support';
+import { importSuite } from '../../src/app/setup/import';
 import { projectIn } from '../support/docket';
+import { refusal } from '../support/files';
 import { folderWith } from '../support/folders';
+import { imported, isJudging, outcomes, pointedAt, verdict } from '../support/imports';
 import { startProvider } from '../support/provider';
-import { imported, isJudging, outcomes, pointedAt, verdict } from './support';
 
 async function runOf(suite, script) {
   const provider = await startProvider(script);

@@ -1,8 +1,8 @@
 import { projectIn } from '../support/docket';
 import { folderWith } from '../support/folders';
+import { isJudging, pointedAt, verdict } from '../support/imports';
 import { startProvider } from '../support/provider';
 import { describeWithData, publicData } from '../support/public-data';
-import { isJudging, pointedAt, verdict } from './support';
 
 /** The tool, the file and flags; its cases, its converted assertions, and what is listed. */
 const FILES = [

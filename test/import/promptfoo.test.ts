@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { importSuite } from '../../src/client/import';
-import { refusal, workbook } from '../files/support';
+import { importSuite } from '../../src/app/setup/import';
 import { project, projectIn } from '../support/docket';
+import { refusal, workbook } from '../support/files';
 import { folderWith } from '../support/folders';
+import { imported, isJudging, outcomes, pointedAt, verdict } from '../support/imports';
 import { startProvider } from '../support/provider';
-import { imported, isJudging, outcomes, pointedAt, verdict } from './support';
 
 const has = (value) => ({ type: 'contains', value });
 const TEST = { vars: { q: 'a' }, assert: [has('a')] };

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { promptTemplate } from '../../src/systems/providers/prompt';
 import { scopeOf } from '../../src/systems/scope';
 import { folderWith } from '../support/folders';
+import { imported } from '../support/imports';
 import { PROMPTS, VARS } from './prompts';
-import { imported } from './support';
 
 const assert = [{ type: 'contains', value: 'x' }];
 const withPrompts = (prompts, tests = [{ vars: VARS, assert }], files = {}) =>

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { initSuite } from '../../src/client/init';
-import { refusal, workbook } from '../files/support';
+import { initSuite } from '../../src/app/setup/init';
 import { project, projectIn } from '../support/docket';
+import { refusal, workbook } from '../support/files';
 import { folderWith } from '../support/folders';
 
 async function started(files, options) {

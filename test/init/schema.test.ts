@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { parse } from 'yaml';
+import { TEMPLATES } from '../../src/integrations/templates';
 import { suiteSchema } from '../../src/suite/schema';
-import { TEMPLATES } from '../../src/templates';
 import { project, ROOT } from '../support/docket';
 
 const published = JSON.parse(readFileSync(require.resolve('docket-evals/schema.json'), 'utf8'));

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { workbook } from '../files/support';
 import { projectIn } from '../support/docket';
+import { workbook } from '../support/files';
 import { folderWith } from '../support/folders';
 
 const MB = 2 ** 20;

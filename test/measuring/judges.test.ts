@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { project } from '../support/docket';
 import { writeFiles } from '../support/folders';
+import { fairJudge, fenced, labelled, linesOf, modelAt, saying } from '../support/measuring';
 import { startProvider } from '../support/provider';
-import { fairJudge, fenced, labelled, linesOf, modelAt, saying } from './support';
 
 let system: Awaited<ReturnType<typeof startProvider>>;
 let judge: typeof system;

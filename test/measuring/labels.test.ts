@@ -1,8 +1,8 @@
-import { calibrate, calibrationReplies } from '../../src/client/measuring/calibrate';
-import { Workspace } from '../../src/client/workspace';
+import { calibrate, calibrationReplies } from '../../src/app/judges/calibrate';
+import { Workspace } from '../../src/app/workspace';
 import { folderWith } from '../support/folders';
+import { fairJudge, fenced, labelled, modelAt, saying } from '../support/measuring';
 import { startProvider } from '../support/provider';
-import { fairJudge, fenced, labelled, modelAt, saying } from './support';
 
 let provider: Awaited<ReturnType<typeof startProvider>>;
 const opened = [];

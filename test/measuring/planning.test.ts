@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Workspace } from '../../src/client/workspace';
+import { Workspace } from '../../src/app/workspace';
 import { insertRecords } from '../../src/store/records';
 import { entryFor } from '../../src/store/work';
 import { echoCases, project, providerSuite } from '../support/docket';
 import { writeFiles } from '../support/folders';
+import { fairJudge, modelAt } from '../support/measuring';
 import { startProvider } from '../support/provider';
-import { fairJudge, modelAt } from './support';
 
 describe('a dry run', () => {
   test('needs no key, leaves no state, and does not turn an unknown price into 0', async () => {

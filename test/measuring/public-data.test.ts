@@ -1,8 +1,8 @@
-import { Decimal } from '../../src/graders/decimals';
+import { Decimal } from '../../src/graders/reading/decimals';
 import { project } from '../support/docket';
+import { fenced, modelAt, publicLines, saying } from '../support/measuring';
 import { startProvider } from '../support/provider';
 import { describeWithData, publicData } from '../support/public-data';
-import { fenced, modelAt, publicLines, saying } from './support';
 
 describeWithData('nq301', 'NQ301', () => {
   test("GPT-4's published verdicts, replayed as the judge, give the published agreement", async () => {

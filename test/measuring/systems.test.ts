@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Workspace } from '../../src/client/workspace';
+import { Workspace } from '../../src/app/workspace';
 import { project } from '../support/docket';
 import { writeFiles } from '../support/folders';
+import { modelAt } from '../support/measuring';
 import { startProvider } from '../support/provider';
-import { modelAt } from './support';
 
 let provider: Awaited<ReturnType<typeof startProvider>>;
 beforeAll(async () => {

@@ -1,18 +1,18 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { evaluate } from '../../src/audit/evaluate';
-import { seal } from '../../src/audit/seal';
-import { readTallies } from '../../src/audit/tallies';
-import { release } from '../../src/client/people/release';
-import { review } from '../../src/client/people/review';
-import { withdraw } from '../../src/client/people/withdraw';
-import { report } from '../../src/client/report';
+import { release } from '../../src/app/people/release';
+import { review } from '../../src/app/people/review';
+import { withdraw } from '../../src/app/people/withdraw';
+import { report } from '../../src/app/runs/report';
+import { evaluate } from '../../src/decisions/evaluate';
+import { seal } from '../../src/decisions/seal';
+import { readTallies } from '../../src/decisions/tallies';
 import { lastDecision } from '../../src/store/decisions';
 import { readRecords } from '../../src/store/records';
 import { project, projectIn, until } from '../support/docket';
 import { folderWith } from '../support/folders';
+import { as, chainOf, decided, recordedSuite, sealStep, workspaceOf } from '../support/people';
 import { describeOnBothStores } from '../support/postgres';
-import { as, chainOf, decided, recordedSuite, sealStep, workspaceOf } from './support';
 
 const files = recordedSuite([{ id: 'a', new: 'no' }, { id: 'b', new: 'no' }, { id: 'c' }]);
 

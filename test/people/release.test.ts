@@ -1,12 +1,12 @@
-import { compareRuns } from '../../src/client/measuring/compare';
-import { release } from '../../src/client/people/release';
-import { review } from '../../src/client/people/review';
-import { reviewSuiteChanges } from '../../src/client/people/suite-review';
-import { releasedRun } from '../../src/client/running/last-release';
+import { compareRuns } from '../../src/app/measuring/compare';
+import { release } from '../../src/app/people/release';
+import { review } from '../../src/app/people/review';
+import { reviewSuiteChanges } from '../../src/app/people/suite-review';
+import { releasedRun } from '../../src/app/runs/planning/last-release';
 import { echoCases, project, providerSuite } from '../support/docket';
 import { writeFiles } from '../support/folders';
+import { as, decided, waitingIn, workspaceOf } from '../support/people';
 import { startProvider } from '../support/provider';
-import { as, decided, waitingIn, workspaceOf } from './support';
 
 const GROWN = echoCases(5, (at) => (at === 3 ? { input: 'other', reference: 'other' } : {}));
 

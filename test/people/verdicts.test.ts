@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { backlog } from '../../src/client/people/backlog';
-import { label } from '../../src/client/people/label';
-import { review } from '../../src/client/people/review';
-import { withdraw } from '../../src/client/people/withdraw';
-import { report } from '../../src/client/report';
-import { show } from '../../src/client/show';
-import { fairJudge, linesOf, modelAt } from '../measuring/support';
+import { backlog } from '../../src/app/judges/backlog';
+import { label } from '../../src/app/people/label';
+import { review } from '../../src/app/people/review';
+import { withdraw } from '../../src/app/people/withdraw';
+import { report } from '../../src/app/runs/report';
+import { show } from '../../src/app/runs/show';
 import { project } from '../support/docket';
 import { writeFiles } from '../support/folders';
+import { fairJudge, linesOf, modelAt } from '../support/measuring';
+import { as, decided, inDays, recordedSuite, waitingIn, workspaceOf } from '../support/people';
 import { startProvider } from '../support/provider';
-import { as, decided, inDays, recordedSuite, waitingIn, workspaceOf } from './support';
 
 const CASES = [
   { id: 'alarm', new: 'yes, not bad; card 4111 1111 1111 1111' },

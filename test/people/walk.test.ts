@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createColors } from 'picocolors';
+import { label } from '../../src/app/people/label';
 import { markDifference } from '../../src/cli/walk/difference';
-import { label } from '../../src/client/people/label';
 import { readRecords } from '../../src/store/records';
-import { fairJudge, modelAt } from '../measuring/support';
 import { CLI, project, until } from '../support/docket';
 import { writeFiles } from '../support/folders';
+import { fairJudge, modelAt } from '../support/measuring';
+import { as, decided, recordedSuite, workspaceOf } from '../support/people';
 import { startProvider } from '../support/provider';
-import { as, decided, recordedSuite, workspaceOf } from './support';
 
 const IN_A_PTY = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
 const KEYS_SHOWN = /(\? help|q finish)\s*$/;

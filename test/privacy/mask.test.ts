@@ -1,7 +1,7 @@
 import { sha256 } from '../../src/common/hash';
 import { createMask } from '../../src/privacy/mask';
 import { namedPatterns, patternsNamedBy } from '../../src/privacy/patterns';
-import { findPersonalData } from './find';
+import { findPersonalData } from '../support/patterns';
 
 const mask = createMask();
 

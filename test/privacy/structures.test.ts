@@ -1,10 +1,10 @@
 import { oneLine } from '../../src/common/printable';
+import { spanMask } from '../../src/integrations/traces/mask-span';
 import { clipStart, clipText } from '../../src/privacy/clip';
 import { createMask } from '../../src/privacy/mask';
 import { maskFields } from '../../src/privacy/mask-fields';
 import { maskJson } from '../../src/privacy/mask-json';
 import { maskFigures } from '../../src/report/masking';
-import { spanMask } from '../../src/telemetry/mask-span';
 
 /** It matches `output`, `grader`, `reason`, `verdicts` and `answered` as well as a booking's code. */
 const WIDE = { booking: '\\b[A-Z0-9]{6,8}\\b' };

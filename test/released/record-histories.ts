@@ -6,11 +6,11 @@ import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { version } from '../../package.json';
-import { startReceiver, WEBHOOK } from '../schedules/receiver';
 import { echoCases, project, providerSuite, until } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { startProvider } from '../support/provider';
 import { startTeam, startWorker } from '../support/team';
+import { startReceiver, WEBHOOK } from '../support/webhook-receiver';
 
 const FOLDER = join(__dirname, 'fixtures', 'histories', version);
 

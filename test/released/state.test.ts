@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { verifyExport } from '../../src/audit/verify/verify';
-import { copyOf, remakeManifest, rewritten } from '../audit/exports';
 import { project } from '../support/docket';
+import { copyOf, remakeManifest, rewritten } from '../support/exports';
 import { publicSurface } from './surface';
 
 const FOLDER = join(__dirname, 'fixtures', 'state');

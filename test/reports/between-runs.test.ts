@@ -1,7 +1,7 @@
 import { echoCases, project, providerSuite } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { startProvider } from '../support/provider';
-import { allFormats } from './support';
+import { allFormats } from '../support/reports';
 
 let provider;
 let folder;

@@ -1,7 +1,7 @@
 import { junitReport } from '../../src/report/junit';
 import { markdownReport } from '../../src/report/markdown';
 import { echoCases, project } from '../support/docket';
-import { recordedSuite } from './support';
+import { recordedSuite } from '../support/reports';
 
 let report;
 

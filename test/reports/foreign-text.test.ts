@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import MarkdownIt from 'markdown-it';
 import { launchBrowser } from '../support/browser';
 import { project } from '../support/docket';
-import { allFormats, FORMATS, inDays, readJunit, recordedSuite } from './support';
+import { allFormats, FORMATS, inDays, readJunit, recordedSuite } from '../support/reports';
 
 const CARDS = {
   output: '4111 1111 1111 1111',
@@ -73,8 +73,8 @@ beforeAll(async () => {
   const note = `${MORE_CARDS.note} ${MARKUP} \u001b[31m`;
   await docket('review', 'r', 'card', '--as', 'ana@example.com', '--reject', '--note', note);
   await docket('review', 'r', 'kept-back', '--as', `=Bo ${MARKUP}`, '--accept', '--note', `It says ${SECRET}.`);
-  const excuse = ['--owner', 'Cy', '--expires', inDays(30), '--impact', MORE_CARDS.impact, '--controls', MARKDOWN];
-  await docket('waive', 'r', '--case', '[card-number]~3', ...excuse);
+  const exemption = ['--owner', 'Cy', '--expires', inDays(30), '--impact', MORE_CARDS.impact, '--controls', MARKDOWN];
+  await docket('waive', 'r', '--case', '[card-number]~3', ...exemption);
   reports = await allFormats(docket, 'r');
 });
 

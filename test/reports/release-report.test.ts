@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { launchBrowser } from '../support/browser';
 import { project, providerSuite } from '../support/docket';
 import { startProvider } from '../support/provider';
-import { allFormats, inDays, readJunit } from './support';
+import { allFormats, inDays, readJunit } from '../support/reports';
 
 const cases = ['fine', 'fixed', 'broken', 'waived', 'known', 'flaky', 'down', 'held', 'unseen', 'judged'].map((id) => ({
   id,

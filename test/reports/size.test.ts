@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { project, projectIn } from '../support/docket';
-import { recordedSuite } from './support';
+import { recordedSuite } from '../support/reports';
 
 test('a comment fits 65,536 characters and keeps its blocking cases, whatever the run holds', async () => {
   const long = (index) => `${index} ${'<&|*注'.repeat(60)}`;

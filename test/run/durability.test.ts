@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readNote } from '../../src/runtime/local/folder';
-import { findTemporalProgram } from '../../src/runtime/local/program';
+import { readNote } from '../../src/temporal/local/folder';
+import { findTemporalProgram } from '../../src/temporal/local/program';
 import { echoCases, project, projectIn, providerSuite, until } from '../support/docket';
 import { folderWith, writeFiles } from '../support/folders';
 import { describeOnBothStores } from '../support/postgres';

@@ -1,6 +1,6 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { findTemporalProgram } from '../../src/runtime/local/program';
+import { findTemporalProgram } from '../../src/temporal/local/program';
 import { project } from '../support/docket';
 
 const { dir, docket } = project(

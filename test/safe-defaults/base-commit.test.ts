@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { readJob } from '../../src/ci/job';
-import { githubEnv, gitlabEnv, HEAD } from '../ci/forge';
-import { commit, git } from '../ci/git';
-import { bash, readYaml } from '../ci/runner';
+import { readJob } from '../../src/integrations/ci/job';
+import { bash, readYaml } from '../support/ci-runner';
 import { folderWith } from '../support/folders';
+import { githubEnv, gitlabEnv, HEAD } from '../support/forge';
+import { commit, git } from '../support/git';
 
 const forge = { url: 'http://127.0.0.1', head: HEAD };
 const [BASE, TIP] = ['d'.repeat(40), 'e'.repeat(40)];

@@ -1,6 +1,6 @@
-import { fairJudge, modelAt } from '../measuring/support';
 import { launchBrowser } from '../support/browser';
 import { project } from '../support/docket';
+import { fairJudge, modelAt } from '../support/measuring';
 import { startProvider } from '../support/provider';
 import { serve } from '../support/server';
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AUTHOR, githubEnv, gitlabEnv, MAINTAINER, startForge, TOKEN } from '../ci/forge';
-import { commit, git } from '../ci/git';
-import { checkout, runAction, runGitLabJob } from '../ci/runner';
+import { checkout, runAction, runGitLabJob } from '../support/ci-runner';
 import { echoCases, project, projectIn, providerSuite } from '../support/docket';
 import { folderWith } from '../support/folders';
+import { AUTHOR, githubEnv, gitlabEnv, MAINTAINER, startForge, TOKEN } from '../support/forge';
+import { commit, git } from '../support/git';
 import { startProvider } from '../support/provider';
 
 let provider;

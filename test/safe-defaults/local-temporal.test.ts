@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { defaultPayloadConverter } from '@temporalio/common';
-import { holdLocalServer } from '../../src/runtime/local/hold';
+import { holdLocalServer } from '../../src/temporal/local/hold';
 import { echoCases, project, providerSuite, until } from '../support/docket';
 import { startProvider } from '../support/provider';
 

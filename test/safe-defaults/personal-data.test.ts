@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createMask } from '../../src/privacy/mask';
 import { namedPatterns } from '../../src/privacy/patterns';
 import { echoCases, project } from '../support/docket';
-import { startCollector } from '../telemetry/collector';
+import { startCollector } from '../support/trace-collector';
 
 test('what a URL, JSON or HTML escapes is masked too, and sums and other escapes stay', () => {
   const mask = createMask({ member: 'M/\\d{4}' });

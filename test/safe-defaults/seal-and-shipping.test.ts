@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { recordsIn, rewritten } from '../audit/exports';
 import { launchBrowser } from '../support/browser';
 import { echoCases, project, until } from '../support/docket';
+import { recordsIn, rewritten } from '../support/exports';
 import { serve } from '../support/server';
 
 // Synthetic cases. c19 regresses, and lies outside the tier of five.

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AUTHOR, githubEnv, MAINTAINER, startForge, TOKEN } from '../ci/forge';
-import { commit, git } from '../ci/git';
 import { echoCases, project, projectIn } from '../support/docket';
 import { folderWith, writeFiles } from '../support/folders';
+import { AUTHOR, githubEnv, MAINTAINER, startForge, TOKEN } from '../support/forge';
+import { commit, git } from '../support/git';
 
 const codes = ({ reasons }) => reasons.map(({ code }) => code);
 const SUITE = {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { loadSuite } from '../../src/suite/load';
-import { commit, git } from '../ci/git';
 import { CLI, echoCases, launch, project, projectIn } from '../support/docket';
 import { folderWith, writeFiles } from '../support/folders';
+import { commit, git } from '../support/git';
 
 const SUITE = { name: 'echo', cases: 'cases.jsonl', candidate: 'new', graders: { same: { type: 'equals' } } };
 

@@ -5,7 +5,7 @@ import { writeFiles } from '../support/folders';
 import { postgresProgram } from '../support/postgres';
 import { startProvider } from '../support/provider';
 import { startTeam, startWorker } from '../support/team';
-import { CANARIES, startReceiver, WEBHOOK } from './receiver';
+import { CANARIES, startReceiver, WEBHOOK } from '../support/webhook-receiver';
 
 let team;
 let provider;

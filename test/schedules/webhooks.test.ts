@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { deliver } from '../../src/notify/deliver';
+import { deliver } from '../../src/integrations/notify/deliver';
 import { echoCases, project, projectIn, providerSuite, until } from '../support/docket';
 import { startProvider } from '../support/provider';
-import { CANARIES, startReceiver, WEBHOOK } from './receiver';
+import { CANARIES, startReceiver, WEBHOOK } from '../support/webhook-receiver';
 
 const NASTY = '<!channel> <https://x.example|*pay*> & 4111 1111 1111 1111';
 

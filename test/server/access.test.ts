@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SUITE } from '../library/consumer';
+import { send, serve } from '../support/api';
 import { project } from '../support/docket';
-import { send, serve } from './support';
 
 const here = project({ ...SUITE, 'other.yaml': { ...SUITE['docket.yaml'], name: 'other' } });
 const JSON_BODY = { 'content-type': 'application/json' };

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import getPort from 'get-port';
 import { SUITE } from '../library/consumer';
+import { send, serve } from '../support/api';
 import { project, until } from '../support/docket';
-import { send, serve } from './support';
 
 const SECRET = 'a client secret with + and %';
 const PEOPLE = {

@@ -2,9 +2,9 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { FORMATS } from '../../src/report/formats';
+import { listen, serve } from '../support/api';
 import { project, ROOT, until } from '../support/docket';
 import { folderWith } from '../support/folders';
-import { listen, serve } from './support';
 
 const here = project();
 const REGRESSED = ['billing-005', 'billing-017', 'billing-029'];

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { serve } from '../support/api';
 import { echoCases, project, providerSuite, until } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { startProvider } from '../support/provider';
-import { serve } from './support';
 
 const echo = ({ text }) => text;
 let provider;

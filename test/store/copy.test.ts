@@ -1,6 +1,6 @@
-import { judgedOutputs, readCalibrations, saveCalibration } from '../../src/client/measuring/calibration-record';
-import { makePlan } from '../../src/client/running/plan-run';
-import { Workspace } from '../../src/client/workspace';
+import { judgedOutputs, readCalibrations, saveCalibration } from '../../src/app/judges/calibration-record';
+import { makePlan } from '../../src/app/runs/planning/plan-run';
+import { Workspace } from '../../src/app/workspace';
 import { copySuite } from '../../src/store/copy';
 import { deleteRun } from '../../src/store/prune';
 import { insertRecords, readGateRecords } from '../../src/store/records';
@@ -9,7 +9,7 @@ import { openStore } from '../../src/store/store';
 import { entryFor, requestWork } from '../../src/store/work';
 import { loadSuite } from '../../src/suite/load';
 import { calledSystems } from '../../src/suite/planned-systems';
-import { casesOf, suiteWith } from '../cases/support';
+import { casesOf, suiteWith } from '../support/case-sets';
 import { folderWith } from '../support/folders';
 
 const AT = new Date('2030-01-01T00:00:00Z');

@@ -1,12 +1,12 @@
-import { evaluate } from '../../src/audit/evaluate';
-import { seal } from '../../src/audit/seal';
-import { readStanding } from '../../src/audit/standing';
-import { readTallies, storeTallies } from '../../src/audit/tallies';
-import { makePlan } from '../../src/client/running/plan-run';
-import { Workspace } from '../../src/client/workspace';
+import { makePlan } from '../../src/app/runs/planning/plan-run';
+import { Workspace } from '../../src/app/workspace';
 import { sha256 } from '../../src/common/hash';
 import { ExactNumber } from '../../src/common/json';
-import { sampleFacts } from '../../src/gate/facts';
+import { sampleFacts } from '../../src/compare/tally/facts';
+import { evaluate } from '../../src/decisions/evaluate';
+import { seal } from '../../src/decisions/seal';
+import { readSealStatus } from '../../src/decisions/seal-status';
+import { readTallies, storeTallies } from '../../src/decisions/tallies';
 import { findCase } from '../../src/store/cases';
 import { lastDecision, readDecisionRows } from '../../src/store/decisions';
 import { gradeRow, saveGrades } from '../../src/store/grades';
@@ -159,9 +159,9 @@ describeOnBothStores('the store', (newEnvironment) => {
     expect(await seal(store, run, null, beforeReview)).toBeUndefined();
 
     expect(await seal(store, run, null, await evaluated())).toMatchObject({ number: 1, decision: 'pass' });
-    expect((await readStanding(store.db, run, clock())).stale).toBeNull();
+    expect((await readSealStatus(store.db, run, clock())).stale).toBeNull();
     await add(run, review('reject'));
-    expect((await readStanding(store.db, run, clock())).stale).toMatch(/Evidence was added/);
+    expect((await readSealStatus(store.db, run, clock())).stale).toMatch(/Evidence was added/);
   });
 
   test("the last decision's figures serve again after a review, and after no other evidence", async () => {

@@ -3,10 +3,10 @@ import { z } from 'zod';
 import { loadSuite, readSuiteConfig } from '../../src/suite/load';
 import { suiteSchema } from '../../src/suite/schema';
 import { selectTier } from '../../src/suite/tiers';
-import { refusal } from '../files/support';
+import { refusal } from '../support/files';
 import { folderWith } from '../support/folders';
 import { describeWithData, publicData } from '../support/public-data';
-import { FILES, load, SUITE } from './support';
+import { FILES, load, SUITE } from '../support/suites';
 
 const idsOf = (cases) => cases.map((loaded) => loaded.case.id);
 const withCases = (cases) => ({ 'docket.yaml': SUITE.replace('cases.csv', cases) });

@@ -5,7 +5,7 @@ import { loadSuite } from '../../src/suite/load';
 import { pinChanges } from '../../src/suite/pins';
 import { gitRevision } from '../../src/suite/revision';
 import { folderWith, writeFiles } from '../support/folders';
-import { FILES, load, SUITE } from './support';
+import { FILES, load, SUITE } from '../support/suites';
 
 test('layout, comments, the folder, defaults and excuses change no pin', async () => {
   const plain = await load();

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { holdLocalServer } from '../../src/runtime/local/hold';
+import { holdLocalServer } from '../../src/temporal/local/hold';
 
 /**
  * Before any test: fetches Temporal if need be, and starts one server for the tests whose subject is not durability.

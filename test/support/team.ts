@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import getPort from 'get-port';
-import { findTemporalProgram } from '../../src/runtime/local/program';
+import { findTemporalProgram } from '../../src/temporal/local/program';
 import { until } from './docket';
 import { folderWith } from './folders';
 import { startPostgres } from './postgres';

@@ -3,7 +3,7 @@ import { checkSystem } from '../../src/systems/check';
 import { estimateCall } from '../../src/systems/estimate';
 import { filesOfSystem, modelSchema, systemSchema } from '../../src/systems/schema';
 import { textTemplate } from '../../src/systems/template';
-import { caseOf } from './support';
+import { caseOf } from '../support/systems';
 
 const model = { type: 'openai', model: 'm' };
 const service = { type: 'http', url: 'http://127.0.0.1/ask' };

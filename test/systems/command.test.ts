@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { open, times } from './support';
+import { open, times } from '../support/systems';
 
 const PROGRAM = `
 const say = (reply) => console.log(JSON.stringify(reply));

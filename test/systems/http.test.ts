@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { ExactNumber } from '../../src/common/json';
 import { bodyTemplate } from '../../src/systems/http-request';
-import { open, serve, setEnv, times } from './support';
+import { open, serve, setEnv, times } from '../support/systems';
 
 async function openService(script, config = {}, settings = {}) {
   const service = await serve(script);

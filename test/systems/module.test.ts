@@ -1,7 +1,7 @@
 import { parseJson } from '../../src/common/json';
 import { recordTrace } from '../../src/telemetry/recorder';
 import { beneath } from '../../src/telemetry/spans';
-import { caseOf, open, times } from './support';
+import { caseOf, open, times } from '../support/systems';
 
 const openCode = (code, settings) =>
   open({ type: 'module', file: 'system.ts' }, { files: { 'system.ts': code }, ...settings });

@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { sha256 } from '../../src/common/hash';
 import { ExactNumber } from '../../src/common/json';
-import { openFixtures } from '../../src/fixtures/prepare';
+import { openFixtures } from '../../src/engine/fixtures';
 import { openModel } from '../../src/systems/open';
 import { folderWith } from '../support/folders';
-import { APIS, closedAfter, open, openScripted, SETTINGS, serve, setEnv, times } from './support';
+import { APIS, closedAfter, open, openScripted, SETTINGS, serve, setEnv, times } from '../support/systems';
 
 async function fixturesOf(files) {
   const fixtures = await openFixtures({ dir: '.' }, folderWith(files), '', new Map());

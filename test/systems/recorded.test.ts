@@ -1,6 +1,6 @@
 import { stringifyJson } from '../../src/common/json';
 import { describeWithData, publicData } from '../support/public-data';
-import { open, times } from './support';
+import { open, times } from '../support/systems';
 
 const openFile = (file, content, config) => open({ type: 'recorded', file, ...config }, { files: { [file]: content } });
 

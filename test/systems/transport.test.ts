@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { APIS, closedAfter, open, openScripted } from './support';
+import { APIS, closedAfter, open, openScripted } from '../support/systems';
 
 test('a call that times out lets go of its connection', async () => {
   const server = closedAfter(createServer().listen(0, '127.0.0.1'));

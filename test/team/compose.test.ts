@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findTemporalProgram } from '../../src/runtime/local/program';
+import { findTemporalProgram } from '../../src/temporal/local/program';
 import { project, projectIn, ROOT, until } from '../support/docket';
 import { folderWith } from '../support/folders';
 import { postgresProgram } from '../support/postgres';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { prune } from '../../src/client/store';
-import { Workspace } from '../../src/client/workspace';
+import { prune } from '../../src/app/setup/store';
+import { Workspace } from '../../src/app/workspace';
 import { echoCases, project, projectIn, providerSuite } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { postgresProgram, startPostgres } from '../support/postgres';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { writeFiles } from '../support/folders';
-import { judge, MARKUP } from './helpdesk';
-import { click, seeDecision, seeHeading, seeText, site } from './pages';
+import { judge, MARKUP } from '../support/helpdesk';
+import { click, seeDecision, seeHeading, seeText, site } from '../support/pages';
 
 const world = site(['invoice-extractor']);
 

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '../support/docket';
 import { writeFiles } from '../support/folders';
-import { MAIL, MARKUP, ODD_ID, SECRET } from './helpdesk';
-import { click, seeDecision, seeHeading, seeText, site, tabTo } from './pages';
+import { MAIL, MARKUP, ODD_ID, SECRET } from '../support/helpdesk';
+import { click, seeDecision, seeHeading, seeText, site, tabTo } from '../support/pages';
 
 const world = site(['billing-assistant']);
 

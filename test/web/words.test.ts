@@ -1,4 +1,4 @@
-import { ruleMessage } from '../../src/gate/wording';
+import { ruleMessage } from '../../src/gate/wording/reasons';
 import { plainReason } from '../../src/web/words';
 
 test.each([

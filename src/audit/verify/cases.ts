@@ -2,9 +2,10 @@ import { caseHash, contentHash, inputHash, setVersion } from '../../cases/versio
 import { fingerprint } from '../../common/hash';
 import { plural } from '../../common/words';
 import { gradersFor } from '../../graders/describe';
+import type { PlannedCase } from '../../model/plan';
 import type { SuiteFile } from '../../suite/file';
 import { makePins } from '../../suite/pins';
-import type { Plan, PlannedCase } from '../../suite/plan';
+import type { Plan } from '../../suite/plan';
 import type { Problems } from './problems';
 import type { Read } from './reader';
 

@@ -1,8 +1,8 @@
-import type { Hashed } from '../../review/records';
+import { evidenceDigest } from '../../gate/seal/digest';
+import type { SealedDecision } from '../../gate/seal/sealed-decision';
+import type { Hashed } from '../../model/records';
 import type { Plan } from '../../suite/plan';
-import { evidenceDigest } from '../digest';
-import { fileOf } from '../export-format';
-import type { SealedDecision } from '../sealed-decision';
+import { fileOf } from '../export/format';
 import { type Problems, unreadable } from './problems';
 import type { ExportReader, Read } from './reader';
 

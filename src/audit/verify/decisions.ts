@@ -1,10 +1,11 @@
 import { groupBy } from '../../common/collections';
 import { fingerprint } from '../../common/hash';
+import { labelsByCase } from '../../decisions/evaluate';
 import { decide } from '../../gate/decide';
+import type { SealedDecision } from '../../gate/seal/sealed-decision';
 import type { Evaluation } from '../../gate/types';
-import type { Plan, PlannedCase } from '../../suite/plan';
-import { labelsByCase } from '../evaluate';
-import type { SealedDecision } from '../sealed-decision';
+import type { PlannedCase } from '../../model/plan';
+import type { Plan } from '../../suite/plan';
 import type { Chain } from './chain';
 import { checkFigures } from './figures';
 import { type Problems, within } from './problems';

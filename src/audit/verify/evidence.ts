@@ -1,6 +1,6 @@
 import { groupBy } from '../../common/collections';
-import { recordsOf } from '../../review/records';
-import { fileOf, MANIFEST_FILE, type Manifest } from '../export-format';
+import { recordsOf } from '../../model/records';
+import { fileOf, MANIFEST_FILE, type Manifest } from '../export/format';
 import { CaseCheck } from './cases';
 import { checkChain } from './chain';
 import { openDecisionCheck } from './decisions';

@@ -1,7 +1,7 @@
 import { VERSION } from '../../common/installation';
 import { stringifyJson } from '../../common/json';
 import { type DecisionFigures, withoutNotes } from '../../gate/decision-figures';
-import type { SealedDecision } from '../sealed-decision';
+import type { SealedDecision } from '../../gate/seal/sealed-decision';
 import type { Problems } from './problems';
 import type { Read } from './reader';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isJsonObject } from '../../common/json';
 import { hashFile } from '../../suite/pins';
-import { fileOf, LISTS, MANIFEST_FILE, type Manifest, nameOf, SIGNATURE_FILE } from '../export-format';
+import { fileOf, LISTS, MANIFEST_FILE, type Manifest, nameOf, SIGNATURE_FILE } from '../export/format';
 import { parsed, readLines } from './lines';
 import type { Problems } from './problems';
 import type { Place } from './types';

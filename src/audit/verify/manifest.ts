@@ -7,7 +7,7 @@ import { IGNORE_FILE } from '../../common/git-ignore';
 import { sha256 } from '../../common/hash';
 import { isJsonObject } from '../../common/json';
 import { hashFile } from '../../suite/pins';
-import { IGNORED_BY_GIT } from '../export-folder';
+import { IGNORED_BY_GIT } from '../export/folder';
 import {
   EXPORT_FORMAT,
   fileOf,
@@ -16,7 +16,7 @@ import {
   type Manifest,
   manifestText,
   SIGNATURE_FILE,
-} from '../export-format';
+} from '../export/format';
 import { isSignedBy, keyIdOf, signerOf } from '../signature';
 import { parsed } from './lines';
 import { type Problems, Unverifiable, unreadable } from './problems';

@@ -1,13 +1,13 @@
 import { pushTo } from '../../common/collections';
 import { canonicalJson, isJsonObject, type Json } from '../../common/json';
 import { valueAt } from '../../common/path';
+import type { Answered, Reply } from '../../model/response';
 import { anthropicMessages } from '../../systems/providers/anthropic-messages';
 import type { Dialect } from '../../systems/providers/dialect';
 import { openaiChat } from '../../systems/providers/openai-chat';
 import { openaiResponses } from '../../systems/providers/openai-responses';
 import { readResult } from '../../systems/result';
 import type { SystemConfig } from '../../systems/schema';
-import type { Answered, Reply } from '../../systems/types';
 
 /** The raw responses of each turn. A model that calls tools gives several in one. */
 function rawByTurn({ raw, attempts }: Answered): Json[][] {

@@ -1,10 +1,12 @@
-import { ROLES } from '../../common/role';
-import { sampleFacts } from '../../gate/facts';
-import type { SampleFacts } from '../../gate/types';
-import type { Grade } from '../../graders/grade-record';
-import { type Hashed, recordsOf } from '../../review/records';
-import type { Plan, PlannedCase } from '../../suite/plan';
-import type { Sample, SampleKey } from '../../systems/sample';
+import { sampleFacts } from '../../compare/tally/facts';
+import type { SampleFacts } from '../../compare/tally/types';
+import type { Grade } from '../../model/grade';
+import type { PlannedCase } from '../../model/plan';
+import { type Hashed, recordsOf } from '../../model/records';
+import { ROLES } from '../../model/role';
+import type { Sample, SampleKey } from '../../model/sample';
+import type { Plan } from '../../suite/plan';
+import { changedSystems } from '../../suite/plan';
 import type { Problems } from './problems';
 import type { ExportReader, Read } from './reader';
 import { replyAgrees } from './replies';
@@ -28,7 +30,7 @@ export interface CheckedSample extends Pick<SampleKey, 'role' | 'repeat'> {
 /** Checks a case's samples with their grades, and works out again the facts that the gate reads. */
 export async function openSampleCheck(reader: ExportReader, plan: Plan, records: Hashed[], problems: Problems) {
   const verdicts = await openVerdictCheck(plan, problems);
-  const changedSystems = recordsOf(records, 'work_requested').flatMap((request) => request.changed_systems ?? []);
+  const changes = recordsOf(records, 'work_requested').map(changedSystems);
   const replies = { derived: 0, underived: 0 };
 
   function checkKey(planned: PlannedCase, { value: sample, place }: Read<Sample>, before: Sample | undefined): void {
@@ -55,7 +57,7 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
 
   function checkReply({ value: sample, place }: Read<Sample>): void {
     if (sample.status !== 'answered') return;
-    const configs = [plan.systems[sample.role]?.config, ...changedSystems.map((changed) => changed[sample.role])];
+    const configs = [plan.systems[sample.role]?.config, ...changes.map((changed) => changed[sample.role])];
     const readings = configs.map((config) => config && replyAgrees(config, sample));
     if (readings.includes(true)) replies.derived++;
     // The run that made the call may have changed its system on the way, and its records are not here.

@@ -1,6 +1,6 @@
 import { InputError } from '../../common/errors';
-import { fileOf } from '../export-format';
-import { SHORT_SEAL_LENGTH, shortSeal } from '../short-seal';
+import { SHORT_SEAL_LENGTH, shortSeal } from '../../gate/seal/short-seal';
+import { fileOf } from '../export/format';
 import type { Problems } from './problems';
 import { ExportReader } from './reader';
 import type { Unproven, Verification } from './types';

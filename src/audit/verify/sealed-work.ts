@@ -1,12 +1,13 @@
 import { groupBy } from '../../common/collections';
-import { ROLES } from '../../common/role';
-import { tallyCase } from '../../gate/tally';
-import type { CaseTally, SampleFacts } from '../../gate/types';
-import type { Hashed } from '../../review/records';
-import type { Plan, PlannedCase } from '../../suite/plan';
-import { RunningDigest } from '../digest';
-import { labelsByCase } from '../evaluate';
-import { eachGrading, type Gradings } from '../gradings';
+import { tallyCase } from '../../compare/tally/tally';
+import type { CaseTally, SampleFacts } from '../../compare/tally/types';
+import { labelsByCase } from '../../decisions/evaluate';
+import { RunningDigest } from '../../gate/seal/digest';
+import { eachGrading, type Gradings } from '../../gate/seal/gradings';
+import type { PlannedCase } from '../../model/plan';
+import type { Hashed } from '../../model/records';
+import { ROLES } from '../../model/role';
+import type { Plan } from '../../suite/plan';
 import type { CheckedSample } from './samples';
 
 /** Of a planned sample's stored rounds, how many grades of each a decision read. It is asked in the export's order. */

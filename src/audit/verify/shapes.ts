@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { ROLES } from '../../common/role';
-import { ERROR_KINDS } from '../../systems/types';
-import type { Evidence } from '../export-format';
+import { ERROR_KINDS } from '../../model/response';
+import { ROLES } from '../../model/role';
+import type { Evidence } from '../export/format';
 
 // Of each record, the part that verification steers by. The rest is held by its hash.
 

@@ -1,6 +1,6 @@
 import type { Decision } from '../../gate/types';
 import type { Plan } from '../../suite/plan';
-import type { RecordName } from '../export-format';
+import type { RecordName } from '../export/format';
 
 export interface Place extends RecordName {
   file?: string;

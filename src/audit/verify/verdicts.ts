@@ -1,11 +1,12 @@
 import { canonicalJson } from '../../common/json';
-import { gradersDue } from '../../graders/judging';
+import { gradersDue } from '../../graders/judges/settings';
 import { LEAKS } from '../../graders/needs';
 import { openCodeGrading } from '../../graders/open';
 import { isJudgesPass, safeguarded, speaksToJudge } from '../../graders/safeguards';
-import type { Verdict } from '../../graders/types';
-import type { Plan, PlannedCase } from '../../suite/plan';
-import type { Sample } from '../../systems/sample';
+import type { PlannedCase } from '../../model/plan';
+import type { Sample } from '../../model/sample';
+import type { Verdict } from '../../model/verdict';
+import type { Plan } from '../../suite/plan';
 import type { Problems } from './problems';
 import type { HashOnly, Place } from './types';
 

@@ -9,7 +9,7 @@ import { ExportReader } from './reader';
 import { readSeal, reportOtherSeal, unproven } from './seal';
 import type { Verification } from './types';
 
-type Findings = Omit<Verification, 'ok' | 'may_ship' | 'not_proven' | 'problems' | 'more_problems'>;
+type Established = Omit<Verification, 'ok' | 'may_ship' | 'not_proven' | 'problems' | 'more_problems'>;
 
 /** What the caller knows from elsewhere than the folder. */
 interface Expected {
@@ -18,7 +18,7 @@ interface Expected {
 }
 
 /** First the bytes, so that a changed record is named once and not by all that follows from it. */
-async function check(dir: string, expected: Expected, found: Findings, problems: Problems): Promise<void> {
+async function check(dir: string, expected: Expected, found: Established, problems: Problems): Promise<void> {
   const folder = await listFolder(dir);
   const manifest = await readManifest(dir, folder);
   const { run, decision, seal, stale } = manifest;
@@ -42,7 +42,7 @@ async function check(dir: string, expected: Expected, found: Findings, problems:
 export async function verifyExport(dir: string, { key, seal }: Expected = {}): Promise<Verification> {
   const expected = { key, seal: seal === undefined ? undefined : readSeal(seal) };
   const problems = new Problems();
-  const found: Findings = {
+  const found: Established = {
     run: null,
     decision: null,
     seal: null,

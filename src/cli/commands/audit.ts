@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { handledBy } from '../action';
 import { RUN_ARGUMENT } from '../arguments';
 
-const handlers = () => import('../handlers/audit');
+const handlers = () => import('../handlers/audit/audit');
 
 export function addAuditCommands(program: Command): void {
   const audit = program.command('audit').description("export, verify and explain a run's evidence");
@@ -40,5 +40,5 @@ export function addAuditCommands(program: Command): void {
     .command('traces')
     .description("send a stored run's traces to OTEL_EXPORTER_OTLP_ENDPOINT")
     .argument(...RUN_ARGUMENT);
-  handledBy(traces, async () => (await import('../handlers/traces')).tracesCommand);
+  handledBy(traces, async () => (await import('../handlers/runs/traces')).tracesCommand);
 }

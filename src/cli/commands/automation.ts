@@ -3,7 +3,7 @@ import { handledBy } from '../action';
 import { RUN_ARGUMENT } from '../arguments';
 import { withWorkFlags } from './running';
 
-const scheduleHandlers = () => import('../handlers/schedule');
+const scheduleHandlers = () => import('../handlers/services/schedule');
 
 const CHANGES = [
   ['pause', 'start no more runs for now'],
@@ -51,7 +51,7 @@ export function addAutomationCommands(program: Command): void {
       '--leave-waiting',
       "exit 0 for a run that awaits review, once a team's workers have set its status to pending",
     );
-  handledBy(withWorkFlags(ci), async () => (await import('../handlers/ci')).ciCommand);
+  handledBy(withWorkFlags(ci), async () => (await import('../handlers/services/ci')).ciCommand);
 
   addScheduleCommands(program.command('schedule').description('run a suite periodically, to catch drift'));
 
@@ -60,5 +60,5 @@ export function addAutomationCommands(program: Command): void {
     .description("send what a run's webhooks, commit status and comment are still owed, and show how each stands")
     .argument(...RUN_ARGUMENT)
     .option('--keep-trying', 'go on after a failure, for up to an hour');
-  handledBy(notify, async () => (await import('../handlers/notify')).notifyCommand);
+  handledBy(notify, async () => (await import('../handlers/services/notify')).notifyCommand);
 }

@@ -5,9 +5,9 @@ import { positiveInteger, RUN_ARGUMENT, repeated, share, wholeNumber } from '../
 const SUITE = 'the suite file (default: docket.yaml)';
 const SEED = ['--seed <number>', "fixes the draw (default: the suite's seed)", wholeNumber] as const;
 
-const versions = () => import('../handlers/case-versions');
-const splits = () => import('../handlers/case-splits');
-const intake = () => import('../handlers/case-intake');
+const versions = () => import('../handlers/cases/versions');
+const splits = () => import('../handlers/cases/splits');
+const intake = () => import('../handlers/cases/intake');
 
 type Add = (name: string, description: string) => Command;
 
@@ -128,7 +128,7 @@ function addIntakeCommands(add: Add): void {
     .option('--keep <text>', 'text that must stay; repeats', repeated)
     .option('--as <name>', 'add the result to the set beside the original, as this author')
     .option('--id <id>', "its id (default: the original's with -min)");
-  handledBy(minimize, async () => (await import('../handlers/case-minimize')).minimizeCommand);
+  handledBy(minimize, async () => (await import('../handlers/cases/minimize')).minimizeCommand);
 }
 
 export function addCaseCommands(program: Command): void {
@@ -139,7 +139,7 @@ export function addCaseCommands(program: Command): void {
     .option('--labels <file>', 'outputs that people have labelled, as for calibrate')
     .option('--strict', 'exit 1 while anything is left to do')
     .option('--skip <item>', 'leave out an item, such as size; repeats', repeated);
-  handledBy(check, async () => (await import('../handlers/check')).checkCommand);
+  handledBy(check, async () => (await import('../handlers/cases/check')).checkCommand);
 
   const cases = program.command('cases').description('versions and changelog, splits, and new cases from production');
   const under =

@@ -30,7 +30,7 @@ export function addMeasuringCommands(program: Command): void {
       ]),
     )
     .addHelpText('after', '\nExit status: 0 calibrated   1 failed   4 no status, and nothing stored');
-  handledBy(calibrate, async () => (await import('../handlers/calibrate')).calibrateCommand);
+  handledBy(calibrate, async () => (await import('../handlers/judges/calibrate')).calibrateCommand);
 
   const noise = program
     .command('noise')
@@ -50,5 +50,5 @@ export function addMeasuringCommands(program: Command): void {
     .option(...BUDGET_FLAG)
     .option(...QUEUE_FLAG)
     .addHelpText('after', '\nExit status: 0 measured   4 too few samples to tell');
-  handledBy(noise, async () => (await import('../handlers/noise')).noiseCommand);
+  handledBy(noise, async () => (await import('../handlers/runs/noise')).noiseCommand);
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ROLES } from '../../common/role';
+import { ROLES } from '../../model/role';
 import { handledBy } from '../action';
 import { RUN_ARGUMENT, repeated } from '../arguments';
 
@@ -43,11 +43,11 @@ function addReview(program: Command): void {
     )
     .option('--note <text>', 'what the next reader should know')
     .addOption(new Option('--list', 'only list what waits, also in a terminal').conflicts([...READING, 'verdict']));
-  handledBy(review, async () => (await import('../handlers/review')).reviewCommand);
+  handledBy(review, async () => (await import('../handlers/people/review')).reviewCommand);
 }
 
-function addExcuses(program: Command): void {
-  const excuse = (name: string, description: string) =>
+function addExemptions(program: Command): void {
+  const exemption = (name: string, description: string) =>
     program
       .command(name)
       .description(description)
@@ -56,23 +56,23 @@ function addExcuses(program: Command): void {
       .requiredOption('--owner <name>', 'who answers for it')
       .requiredOption('--expires <date>', 'its last day, as YYYY-MM-DD in UTC');
 
-  const waive = excuse('waive', "excuse cases' failures until a date, also critical ones")
+  const waive = exemption('waive', "excuse cases' failures until a date, also critical ones")
     .requiredOption('--impact <text>', 'what the failure does to users')
     .requiredOption('--controls <text>', 'what limits the harm meanwhile');
-  handledBy(waive, async () => (await import('../handlers/excuses')).waiveCommand);
+  handledBy(waive, async () => (await import('../handlers/people/exemptions')).waiveCommand);
 
-  const quarantine = excuse('quarantine', "excuse cases' errors until a date").requiredOption(
+  const quarantine = exemption('quarantine', "excuse cases' errors until a date").requiredOption(
     '--reason <text>',
     'why these cases error',
   );
-  handledBy(quarantine, async () => (await import('../handlers/excuses')).quarantineCommand);
+  handledBy(quarantine, async () => (await import('../handlers/people/exemptions')).quarantineCommand);
 
   const waivers = program
     .command('waivers')
     .description("list the waivers and quarantine that hold for a run's cases")
     .argument('[run]', RUN_ARGUMENT[1], 'latest')
     .option('--all', 'also those that lapsed, were withdrawn, or whose case has changed');
-  handledBy(waivers, async () => (await import('../handlers/excuses')).waiversCommand);
+  handledBy(waivers, async () => (await import('../handlers/people/exemptions')).waiversCommand);
 
   const withdraw = program
     .command('withdraw')
@@ -82,12 +82,12 @@ function addExcuses(program: Command): void {
     .option('--case <id>', 'in place of a record: all your answers on this case; can be given several times', repeated)
     .requiredOption('--as <name>', 'who withdraws it')
     .option('--note <text>', 'why');
-  handledBy(withdraw, async () => (await import('../handlers/excuses')).withdrawCommand);
+  handledBy(withdraw, async () => (await import('../handlers/people/exemptions')).withdrawCommand);
 }
 
 export function addPeopleCommands(program: Command): void {
   addReview(program);
-  addExcuses(program);
+  addExemptions(program);
 
   const release = program
     .command('release')
@@ -95,14 +95,14 @@ export function addPeopleCommands(program: Command): void {
     .argument(...RUN_ARGUMENT)
     .option('--as <name>', 'who releases it')
     .addHelpText('after', '\nExit status: 0 released   1 blocked   3 awaiting review   4 inconclusive');
-  handledBy(release, async () => (await import('../handlers/release')).releaseCommand);
+  handledBy(release, async () => (await import('../handlers/people/release')).releaseCommand);
 
   const compare = program
     .command('compare')
     .description("compare two stored runs' candidates, case by case")
     .argument('<baseline>', 'the run to compare with')
     .argument('<candidate>', RUN_ARGUMENT[1]);
-  handledBy(compare, async () => (await import('../handlers/compare')).compareCommand);
+  handledBy(compare, async () => (await import('../handlers/runs/compare')).compareCommand);
 
   const backlog = program
     .command('backlog')
@@ -112,5 +112,5 @@ export function addPeopleCommands(program: Command): void {
     .option('--grader <name>', "only this grader's")
     .option('--out <file>', "with --grader: write a judge's as labels, to a new .jsonl or .csv file")
     .option('--unmask', 'write card numbers and other personal data as they are stored');
-  handledBy(backlog, async () => (await import('../handlers/backlog')).backlogCommand);
+  handledBy(backlog, async () => (await import('../handlers/judges/backlog')).backlogCommand);
 }

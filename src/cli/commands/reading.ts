@@ -10,7 +10,7 @@ export function addReadingCommands(program: Command): void {
     .option('--suite <name>', 'only the runs of this suite')
     .option('--limit <count>', 'how many', positiveInteger, 50)
     .option('--before <run>', 'only runs older than this one');
-  handledBy(runs, async () => (await import('../handlers/runs')).runsCommand);
+  handledBy(runs, async () => (await import('../handlers/runs/list')).runsCommand);
 
   const report = program
     .command('report')
@@ -18,7 +18,7 @@ export function addReadingCommands(program: Command): void {
     .argument(...RUN_ARGUMENT)
     .option('--out <file>', 'write to this file; without --format, its extension chooses the format')
     .option('--exit-status', 'exit by the decision, as run does');
-  handledBy(withFormat(report), async () => (await import('../handlers/report')).reportCommand);
+  handledBy(withFormat(report), async () => (await import('../handlers/runs/report')).reportCommand);
 
   const show = program
     .command('show')
@@ -29,5 +29,5 @@ export function addReadingCommands(program: Command): void {
     .option('--unmask', 'show card numbers and other personal data as they are stored')
     .option('--reveal', 'uncover a held-out case; the look is recorded')
     .option('--as <name>', 'who looks');
-  handledBy(show, async () => (await import('../handlers/show')).showCommand);
+  handledBy(show, async () => (await import('../handlers/runs/show')).showCommand);
 }

@@ -3,7 +3,7 @@ import { FORMATS } from '../../report/formats';
 import { handledBy } from '../action';
 import { BUDGET_FLAG, QUEUE_FLAG, REVISION_FLAG, RUN_ARGUMENT } from '../arguments';
 
-const handlers = () => import('../handlers/running');
+const handlers = () => import('../handlers/runs/running');
 
 export function withFormat(command: Command): Command {
   return command
@@ -39,7 +39,7 @@ export function addRunningCommands(program: Command): void {
     .option('--schedule <name>', 'for cron: run the whole set against the release, and mark the run as scheduled')
     .option('--dry-run', 'count the calls and estimate their cost, without making any');
   handledBy(withWorkFlags(run), async () =>
-    run.opts().dryRun ? (await import('../handlers/dry-run')).dryRunCommand : (await handlers()).runCommand,
+    run.opts().dryRun ? (await import('../handlers/runs/dry-run')).dryRunCommand : (await handlers()).runCommand,
   );
 
   const resume = program

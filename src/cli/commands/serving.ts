@@ -11,9 +11,9 @@ export function addServingCommands(program: Command): void {
     .option('--host <host>', 'where to listen; beyond loopback it needs --origin', '127.0.0.1')
     .option('--origin <url>', 'the address that people open, such as https://docket.example.com')
     .option('--as <name>', "whom the printed link signs in (default: git's user.name, or the login)");
-  handledBy(serve, async () => (await import('../handlers/serve')).serveCommand);
+  handledBy(serve, async () => (await import('../handlers/services/serve')).serveCommand);
 
-  const handlers = () => import('../handlers/tokens');
+  const handlers = () => import('../handlers/services/tokens');
   const tokens = program.command('tokens').description('give people access to the web app and the API');
   const create = tokens
     .command('create')

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { IMPORTERS, MATCH_KINDS } from '../../importers';
-import { TEMPLATE_NAMES } from '../../templates/names';
+import { IMPORTERS, MATCH_KINDS } from '../../integrations/importers';
+import { TEMPLATE_NAMES } from '../../integrations/templates/names';
 import { handledBy } from '../action';
 import { repeated } from '../arguments';
 
@@ -40,7 +40,7 @@ export function addStartingCommands(program: Command): void {
     .option('--sheet <name>', "the workbook's sheet")
     .option('--encoding <name>', "the files' encoding, when it is not UTF-8")
     .addHelpText('after', INIT_EXAMPLES);
-  handledBy(init, async () => (await import('../handlers/starting')).initCommand);
+  handledBy(init, async () => (await import('../handlers/setup/starting')).initCommand);
 
   const importing = program.command('import').description("write a suite from another tool's files");
   for (const [tool, { description, file, flags }] of Object.entries(IMPORTERS)) {
@@ -51,9 +51,11 @@ export function addStartingCommands(program: Command): void {
       .requiredOption('--out <dir>', 'the folder to write the suite to')
       .option('--model <name>', 'the model to test where the files name none, such as anthropic:claude-sonnet-4-5');
     for (const flag of flags) command.addOption(IMPORT_FLAGS[flag]());
-    handledBy(command, async () => (await import('../handlers/import')).importCommand(tool as keyof typeof IMPORTERS));
+    handledBy(command, async () =>
+      (await import('../handlers/setup/import')).importCommand(tool as keyof typeof IMPORTERS),
+    );
   }
 
   const schema = program.command('schema').description('print the JSON Schema of a suite file, for editors');
-  handledBy(schema, async () => (await import('../handlers/starting')).schemaCommand);
+  handledBy(schema, async () => (await import('../handlers/setup/starting')).schemaCommand);
 }

@@ -1,15 +1,15 @@
 import wrapAnsi from 'wrap-ansi';
+import type { ReviewCard } from '../../app/people/review-card';
 import { inputsOf } from '../../cases/inputs';
-import type { ReviewCard } from '../../client/people/review-card';
 import { asText, type Json, stringifyJson } from '../../common/json';
 import { oneLine } from '../../common/printable';
-import type { Role } from '../../common/role';
 import { plural } from '../../common/words';
 import type { Waiting } from '../../gate/types';
+import type { Role } from '../../model/role';
 import type { SampleEvidence } from '../../report/case-evidence';
 import { caseHeadline, describeVerdict, expectedLines, readable } from '../../report/case-text';
 import { clip, hanging, type Screen } from '../../report/terminal';
-import { quorumWords, recordWords } from '../handlers/answer-text';
+import { quorumWords, recordWords } from '../handlers/people/answer-text';
 import { markDifference, plainText } from './difference';
 
 const LABEL_WIDTH = 12;

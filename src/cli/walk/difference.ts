@@ -1,7 +1,7 @@
 import { printable } from '../../common/printable';
-import type { PerRole } from '../../common/role';
 import { type Piece, wordDifference } from '../../common/word-difference';
 import { count } from '../../common/words';
+import type { PerRole } from '../../model/role';
 import type { Colors } from '../../report/terminal';
 
 const LONGEST_COMPARED = 200_000;

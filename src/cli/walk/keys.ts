@@ -1,10 +1,10 @@
-import type { ReviewCard } from '../../client/people/review-card';
+import type { ReviewCard } from '../../app/people/review-card';
 import { oneLine } from '../../common/printable';
-import type { Role } from '../../common/role';
 import type { Waiting } from '../../gate/types';
+import type { Role } from '../../model/role';
 import { columns, hanging, type Screen } from '../../report/terminal';
 import type { Cause } from '../../review/causes';
-import { recordWords } from '../handlers/answer-text';
+import { recordWords } from '../handlers/people/answer-text';
 import { distinctSamples } from './card';
 import type { Stop } from './queue';
 

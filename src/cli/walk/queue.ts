@@ -1,5 +1,5 @@
 import type { Waiting } from '../../gate/types';
-import type { Hashed } from '../../review/records';
+import type { Hashed } from '../../model/records';
 
 /** One thing that waits for the person, and what they have made of it so far. */
 export interface Stop {

@@ -1,26 +1,26 @@
-import { type Answered, awaitDecision, checkAnswerable } from '../../client/people/answers';
-import { label } from '../../client/people/label';
-import { review } from '../../client/people/review';
-import { type ReviewCard, reviewCard } from '../../client/people/review-card';
-import { waitingFor } from '../../client/people/waiting';
-import { withdraw } from '../../client/people/withdraw';
-import { caseOf, currentResults } from '../../client/results';
-import { recordLook } from '../../client/show';
-import { Discretion } from '../../client/views/discretion';
-import type { Workspace } from '../../client/workspace';
+import { type Answered, awaitDecision, checkAnswerable } from '../../app/people/answers';
+import { label } from '../../app/people/label';
+import { review } from '../../app/people/review';
+import { type ReviewCard, reviewCard } from '../../app/people/review-card';
+import { waitingFor } from '../../app/people/waiting';
+import { withdraw } from '../../app/people/withdraw';
+import { caseOf, currentResults } from '../../app/runs/results';
+import { recordLook } from '../../app/runs/show';
+import { Visibility } from '../../app/views/visibility';
+import type { Workspace } from '../../app/workspace';
 import { InputError } from '../../common/errors';
 import { oneLine } from '../../common/printable';
 import { count } from '../../common/words';
+import type { Person } from '../../model/records';
 import { withholdWhy } from '../../report/blind-votes';
 import { caseText } from '../../report/case-text';
 import { clip, screenOf } from '../../report/terminal';
 import { causesFor } from '../../review/causes';
 import { readPerson, stated } from '../../review/fields';
-import type { Person } from '../../review/records';
 import type { Results } from '../../store/results';
 import type { StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
-import { recordWords } from '../handlers/answer-text';
+import { recordWords } from '../handlers/people/answer-text';
 import { print } from '../output';
 import { cardLines } from './card';
 import { Keyboard } from './keyboard';
@@ -54,7 +54,7 @@ class Walk {
   private async refresh(): Promise<void> {
     this.results = await currentResults(this.workspace, this.run);
     const { waiting } = this.results.evaluation;
-    const { withheld } = await Discretion.of(this.db, this.run, this.by, waiting);
+    const { withheld } = await Visibility.of(this.db, this.run, this.by, waiting);
     const own = await waitingFor(this.db, this.run, this.by, waiting);
     this.queue.update(own.map((item) => withholdWhy(item, withheld)));
   }

@@ -1,6 +1,6 @@
-import type { Answered } from '../../systems/types';
-import { decide } from '../finding';
+import type { Answered } from '../../model/response';
 import type { ConfigOf } from '../schema';
+import { decide } from '../verdict-draft';
 import type { Check } from './check';
 
 const FIGURES = [

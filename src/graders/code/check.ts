@@ -1,9 +1,9 @@
 import { asText, type Json } from '../../common/json';
-import type { Finding } from '../finding';
-import type { SampleView } from '../view';
+import type { SampleView } from '../reading/view';
+import type { VerdictDraft } from '../verdict-draft';
 
 /** Decides on the part of the output that the grader's `output` and `extract` selected. */
-export type Test = (actual: Json, view: SampleView, turn: number) => Finding;
+export type Test = (actual: Json, view: SampleView, turn: number) => VerdictDraft;
 
 /** A code grader, ready for cases. Both making it and `expect` throw on bad input, so checks before a run use them. */
 export type Check = { expect(expected: Json): Test } | { test: Test };

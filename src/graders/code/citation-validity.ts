@@ -1,8 +1,8 @@
 import { asText, isJsonObject, type Json } from '../../common/json';
-import { decide, quote } from '../finding';
 import { expectationsOf, looseTextsIn } from '../properties/expectations';
 import { pathOf } from '../properties/must-cite';
-import { LooseText } from '../text';
+import { LooseText } from '../reading/text';
+import { decide, quote } from '../verdict-draft';
 import type { Check } from './check';
 
 const NAMING_FIELDS = ['id', 'source', 'url', 'uri', 'path', 'title'];

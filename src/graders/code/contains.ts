@@ -1,7 +1,7 @@
 import { asText } from '../../common/json';
-import { decide, quoteAll } from '../finding';
+import { comparable } from '../reading/text';
 import type { ConfigOf } from '../schema';
-import { comparable } from '../text';
+import { decide, quoteAll } from '../verdict-draft';
 import { type Check, expectedTexts } from './check';
 
 export function contains(config: ConfigOf<'contains'>): Check {

@@ -1,6 +1,6 @@
-import { createDateReader } from '../dates';
-import { decide, quote } from '../finding';
+import { createDateReader } from '../reading/dates';
 import type { ConfigOf } from '../schema';
+import { decide, quote } from '../verdict-draft';
 import type { Check } from './check';
 
 const ambiguous = (days: string[]) => `could be ${days.join(' or ')}; give the grader a locale or an order`;

@@ -1,5 +1,5 @@
-import { decide, quote } from '../finding';
 import type { ConfigOf } from '../schema';
+import { decide, quote } from '../verdict-draft';
 import type { Check } from './check';
 import { oneOf } from './one-of';
 import { sameValue } from './same';

@@ -2,10 +2,10 @@ import type { ErrorObject, Options, ValidateFunction } from 'ajv';
 import { messageOf } from '../../common/errors';
 import { asText, ExactNumber, type Json, type JsonObject, mapLeaves, stringifyJson } from '../../common/json';
 import { GuardedRegex } from '../../privacy/guarded-regex';
-import { Decimal } from '../decimals';
-import { decide } from '../finding';
-import { asStructure, embeddedObjects, isFenced } from '../json-text';
+import { Decimal } from '../reading/decimals';
+import { asStructure, embeddedObjects, isFenced } from '../reading/json-text';
 import type { ConfigOf } from '../schema';
+import { decide } from '../verdict-draft';
 import type { Check } from './check';
 
 const withDoubles = (value: Json) =>

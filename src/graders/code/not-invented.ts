@@ -1,7 +1,7 @@
 import type { Json } from '../../common/json';
 import { valueAt } from '../../common/path';
-import { decide, quote } from '../finding';
 import type { ConfigOf } from '../schema';
+import { decide, quote } from '../verdict-draft';
 import type { Check } from './check';
 
 const isBlank = (value: Json) => value === null || (typeof value === 'string' && /^(null)?$/i.test(value.trim()));

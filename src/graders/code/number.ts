@@ -1,7 +1,7 @@
 import type { Json } from '../../common/json';
-import { createNumberReader, Decimal, type NumberReader } from '../decimals';
-import { decide, type Finding, quote } from '../finding';
+import { createNumberReader, Decimal, type NumberReader } from '../reading/decimals';
 import type { ConfigOf } from '../schema';
+import { decide, quote, type VerdictDraft } from '../verdict-draft';
 import type { Check } from './check';
 
 /** A larger one would give a masked card number away by arithmetic. */
@@ -15,7 +15,7 @@ export function expectedNumber(read: NumberReader, expected: Json): Decimal {
 }
 
 /** `subject` begins the reason: "The output is", "The amounts add up to". */
-export function compareNumbers(subject: string, actual: Decimal, expected: Decimal, tolerance: Decimal): Finding {
+export function compareNumbers(subject: string, actual: Decimal, expected: Decimal, tolerance: Decimal): VerdictDraft {
   if (actual.eq(expected)) return decide(true, `${subject} ${actual.toFixed()}.`);
   const gap = actual.minus(expected).abs();
   const off = gap.lt(LARGEST_STATED_GAP) ? `: ${gap.toFixed()} off` : '';

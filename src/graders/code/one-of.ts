@@ -1,5 +1,5 @@
-import { decide, quote, quoteAll } from '../finding';
 import type { ConfigOf } from '../schema';
+import { decide, quote, quoteAll } from '../verdict-draft';
 import { type Check, expectedList } from './check';
 import { sameValue } from './same';
 

@@ -1,7 +1,7 @@
 import { asText } from '../../common/json';
 import { GuardedRegex } from '../../privacy/guarded-regex';
-import { decide, quote } from '../finding';
 import type { ConfigOf } from '../schema';
+import { decide, quote } from '../verdict-draft';
 import type { Check } from './check';
 
 export function regex({ flags }: ConfigOf<'regex'>): Check {

@@ -1,7 +1,7 @@
 import { asText, isJsonObject, type Json } from '../../common/json';
-import { Decimal, isNumber } from '../decimals';
-import { asStructure, isFenced } from '../json-text';
-import { comparable } from '../text';
+import { Decimal, isNumber } from '../reading/decimals';
+import { asStructure, isFenced } from '../reading/json-text';
+import { comparable } from '../reading/text';
 
 const isStructure = (value: Json) => Array.isArray(value) || isJsonObject(value);
 

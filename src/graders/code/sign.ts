@@ -1,6 +1,6 @@
-import { createNumberReader, type Decimal } from '../decimals';
-import { decide, quote } from '../finding';
+import { createNumberReader, type Decimal } from '../reading/decimals';
 import type { ConfigOf } from '../schema';
+import { decide, quote } from '../verdict-draft';
 import type { Check } from './check';
 import { expectedNumber } from './number';
 

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { asText } from '../../common/json';
-import { decide, quote } from '../finding';
+import { comparable, normalise } from '../reading/text';
 import type { ConfigOf } from '../schema';
-import { comparable, normalise } from '../text';
+import { decide, quote } from '../verdict-draft';
 import { type Check, expectedTexts } from './check';
 
 /** Edit distance takes time in the product of the two lengths. */

@@ -1,10 +1,10 @@
 import type { Json } from '../../common/json';
 import { valueAt, valuesAt } from '../../common/path';
-import { createNumberReader, Decimal } from '../decimals';
-import { decide, type Finding, NothingFound, quote } from '../finding';
-import { asStructure } from '../json-text';
+import { createNumberReader, Decimal } from '../reading/decimals';
+import { asStructure } from '../reading/json-text';
+import type { SampleView } from '../reading/view';
 import type { ConfigOf } from '../schema';
-import type { SampleView } from '../view';
+import { decide, NothingFound, quote, type VerdictDraft } from '../verdict-draft';
 import type { Check } from './check';
 import { compareNumbers, expectedNumber } from './number';
 
@@ -29,7 +29,7 @@ export function sum(config: ConfigOf<'sum'>): Check {
     );
   }
 
-  function reconcile(root: Json, total: Decimal): Finding {
+  function reconcile(root: Json, total: Decimal): VerdictDraft {
     const amounts = amountsAt(root, added);
     const positives = amounts.length;
     if (positives === 0) throw new NothingFound(`The output has no amounts at ${added.join(' or ')}.`);
@@ -40,8 +40,8 @@ export function sum(config: ConfigOf<'sum'>): Check {
       if (!amount) return decide(false, `The amount ${quote(value)} at ${path} is not a number.`);
       result = index < positives ? result.plus(amount) : result.minus(amount);
     }
-    const finding = compareNumbers('The amounts add up to', result, total, tolerance);
-    return { ...finding, expected: total.toFixed(), actual: result.toFixed() };
+    const draft = compareNumbers('The amounts add up to', result, total, tolerance);
+    return { ...draft, expected: total.toFixed(), actual: result.toFixed() };
   }
 
   const totalPath = config.total;

@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from '../../common/json';
-import type { ToolCall } from '../../systems/types';
-import { decide, type Finding, quote } from '../finding';
-import { asStructure } from '../json-text';
+import type { ToolCall } from '../../model/response';
+import { asStructure } from '../reading/json-text';
 import type { ConfigOf } from '../schema';
+import { decide, quote, type VerdictDraft } from '../verdict-draft';
 import type { Check } from './check';
 import { sameJson } from './same';
 
@@ -34,7 +34,7 @@ export function toolCalls(config: ConfigOf<'tool_calls'>): Check {
   const fits = (call: ToolCall, wanted: WantedCall) =>
     call.name === wanted.name && (wanted.arguments === undefined || sameArguments(call.arguments, wanted.arguments));
 
-  function compare(calls: ToolCall[], wanted: WantedCall[]): Finding {
+  function compare(calls: ToolCall[], wanted: WantedCall[]): VerdictDraft {
     // A call answers one expectation. An earlier, looser expectation gives its call up if it can take another.
     const owners = new Map<number, WantedCall>();
     const place = (one: WantedCall, tried: Set<number>): boolean =>

@@ -1,7 +1,9 @@
 import { hideKeys } from '../../common/revealed-secrets';
-import type { Model, Reply } from '../../systems/types';
-import type { Finding } from '../finding';
-import type { JudgeCall, Subject } from '../types';
+import type { Reply } from '../../model/response';
+import type { JudgeCall } from '../../model/verdict';
+import type { Model } from '../../systems/types';
+import type { Subject } from '../types';
+import type { VerdictDraft } from '../verdict-draft';
 import { fence, filesOf, type Section } from './material';
 import type { Prompt } from './prompts';
 import { UnclearReply } from './reply';
@@ -43,7 +45,10 @@ export async function inquire<Answer>(ask: Ask, subject: Subject, inquiry: Inqui
 }
 
 /** The finding that `conclude` draws when every question was answered, and otherwise an error. */
-export function concluded<Answer>(heard: Heard<Answer>[], conclude: (...answers: Answer[]) => Finding): Finding {
+export function concluded<Answer>(
+  heard: Heard<Answer>[],
+  conclude: (...answers: Answer[]) => VerdictDraft,
+): VerdictDraft {
   const judge_calls = heard.map(({ call }) => call);
   const halting = heard.find(({ call: { response } }) => response.status === 'errored' && response.error.halts);
   const fault = (halting ?? heard.find((one) => one.fault !== undefined))?.fault;

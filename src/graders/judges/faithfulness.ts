@@ -1,5 +1,5 @@
-import { decide, type Helper, quoteAll } from '../finding';
 import type { ConfigOf } from '../schema';
+import { decide, type Helper, quoteAll } from '../verdict-draft';
 import { type Ask, concluded, inquire } from './ask';
 import { inputSections, passageSections, retrievedIn } from './material';
 import { FAITHFULNESS_PROMPT } from './prompts';

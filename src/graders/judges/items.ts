@@ -1,8 +1,8 @@
-import { decide, type Helper, type OpenItem } from '../finding';
 import { actionName } from '../properties/action';
 import { describeItems } from '../properties/hand-on';
-import { referenceOf } from '../select';
-import { SampleView } from '../view';
+import { referenceOf } from '../reading/select';
+import { SampleView } from '../reading/view';
+import { decide, type Helper, type OpenItem } from '../verdict-draft';
 import { type Ask, concluded, inquire } from './ask';
 import { materialOf } from './material';
 import { ACTION_MEANINGS, ITEM_QUESTIONS, PASS_OR_FAIL, PROPERTY_PROMPT } from './prompts';

@@ -2,8 +2,8 @@ import { turnCount } from '../../cases/inputs';
 import { sha256 } from '../../common/hash';
 import { asText, type Json } from '../../common/json';
 import type { PreparedFixture } from '../../systems/types';
+import { SampleView } from '../reading/view';
 import type { Subject } from '../types';
-import { SampleView } from '../view';
 
 /** One piece of what a judge reads. `tag` is Docket's own word, never a user's. */
 export type Section = [tag: string, content: Json | undefined];

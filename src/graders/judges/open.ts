@@ -3,14 +3,14 @@ import { canonicalJson } from '../../common/json';
 import { openModel } from '../../systems/open';
 import type { ModelConfig } from '../../systems/schema';
 import type { Model } from '../../systems/types';
-import type { Helper } from '../finding';
-import type { JudgeConfig } from '../judging';
 import type { GradeSettings } from '../types';
+import type { Helper } from '../verdict-draft';
 import type { Ask } from './ask';
 import { faithfulnessJudge } from './faithfulness';
 import { itemJudge } from './items';
 import { pairwiseJudge } from './pairwise';
 import { rubricJudge } from './rubric';
+import type { JudgeConfig } from './settings';
 
 export interface Judges {
   /** Without a grader, the judge of a property field. */

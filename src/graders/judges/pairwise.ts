@@ -1,8 +1,8 @@
 import type { Json } from '../../common/json';
-import { decide, type Helper, NothingFound } from '../finding';
+import { createSelector } from '../reading/select';
+import { SampleView } from '../reading/view';
 import type { ConfigOf } from '../schema';
-import { createSelector } from '../select';
-import { SampleView } from '../view';
+import { decide, type Helper, NothingFound } from '../verdict-draft';
 import { type Ask, concluded, inquire } from './ask';
 import { documentSections, inputSections } from './material';
 import { PAIRWISE_CHOICES, PAIRWISE_PROMPT } from './prompts';

@@ -1,7 +1,7 @@
 import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from '../../common/json';
-import type { Reply } from '../../systems/types';
-import { quote } from '../finding';
-import { asStructure, embeddedObjects } from '../json-text';
+import type { Reply } from '../../model/response';
+import { asStructure, embeddedObjects } from '../reading/json-text';
+import { quote } from '../verdict-draft';
 
 /** The judge answered, but not with one clear verdict. */
 export class UnclearReply extends Error {}

@@ -1,10 +1,10 @@
-import { decide, type Helper } from '../finding';
-import { promptOf } from '../judging';
 import type { ConfigOf } from '../schema';
+import { decide, type Helper } from '../verdict-draft';
 import { type Ask, concluded, inquire } from './ask';
 import { materialOf } from './material';
 import { ITEM_QUESTIONS, PASS_OR_FAIL } from './prompts';
 import { readChoice } from './reply';
+import { promptOf } from './settings';
 
 export function rubricJudge(config: ConfigOf<'judge'>, ask: Ask): Helper {
   const { rubric, categories, passing = ['pass'] } = config;

@@ -5,10 +5,10 @@ import { type JsonObject, toPlain } from '../../common/json';
 import { loadUserFunction } from '../../common/user-module';
 import { withinTime } from '../../privacy/time-limit';
 import { withDeadline } from '../../systems/waiting';
-import type { Helper } from '../finding';
 import type { ConfigOf } from '../schema';
 import type { GradeSettings } from '../types';
-import { argumentsOf, findingOf } from './protocol';
+import type { Helper } from '../verdict-draft';
+import { argumentsOf, draftOf } from './protocol';
 
 interface Program {
   call(sample: ReturnType<typeof argumentsOf>, signal: AbortSignal): unknown;
@@ -52,13 +52,13 @@ export async function openProgram(
   const limit = pLimit(settings.concurrency);
   const late = () => new Error(`it gave no answer within ${settings.timeout_s} s`);
   return {
-    async helper(referral, subject) {
+    async helper(delegation, subject) {
       const result = await limit(() => {
         subject.signal.throwIfAborted();
         const deadline = { ms: settings.timeout_s * 1000, late, signal: subject.signal };
-        return withDeadline(deadline, async ({ signal }) => program.call(argumentsOf(referral, subject), signal));
+        return withDeadline(deadline, async ({ signal }) => program.call(argumentsOf(delegation, subject), signal));
       });
-      return findingOf(result, config.threshold);
+      return draftOf(result, config.threshold);
     },
     close: program.close,
   };

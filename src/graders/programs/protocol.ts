@@ -1,9 +1,9 @@
 import { inspect } from 'node:util';
 import { asText, ExactNumber, isJsonObject, type Json, parseJson, stringifyJson } from '../../common/json';
 import { clipText } from '../../privacy/clip';
-import { decide, type Finding, type Referral } from '../finding';
+import { SampleView } from '../reading/view';
 import type { Subject } from '../types';
-import { SampleView } from '../view';
+import { type Delegation, decide, type VerdictDraft } from '../verdict-draft';
 
 /** What a `module` grader is called with, and a `command` grader is sent. It is a copy. */
 export interface GraderArguments<Output = unknown, Reference = unknown> {
@@ -40,7 +40,7 @@ export type GraderFunction<Output = unknown, Reference = unknown> = (
   sample: GraderArguments<Output, Reference>,
 ) => GraderResult | Promise<GraderResult>;
 
-export function argumentsOf({ actual, expected, turn }: Referral, { case: testCase, answer, fixtures }: Subject) {
+export function argumentsOf({ actual, expected, turn }: Delegation, { case: testCase, answer, fixtures }: Subject) {
   return {
     output: actual,
     reference: expected,
@@ -56,7 +56,7 @@ export function argumentsOf({ actual, expected, turn }: Referral, { case: testCa
   };
 }
 
-function unusable(result: unknown, why: string): Finding {
+function unusable(result: unknown, why: string): VerdictDraft {
   return {
     verdict: 'error',
     reason: `The grader returned ${clipText(inspect(result, { breakLength: 200 }), 200)}, ${why}.`,
@@ -72,7 +72,7 @@ function asJson(value: unknown): Json {
   }
 }
 
-export function findingOf(result: unknown, threshold: number | undefined): Finding {
+export function draftOf(result: unknown, threshold: number | undefined): VerdictDraft {
   const fields: Record<string, unknown> = isJsonObject(result)
     ? result
     : { [typeof result === 'boolean' ? 'pass' : 'score']: result };

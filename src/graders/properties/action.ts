@@ -1,5 +1,5 @@
-import { decide, type Finding, quoteAll, type Referral } from '../finding';
-import type { SampleView } from '../view';
+import type { SampleView } from '../reading/view';
+import { type Delegation, decide, quoteAll, type VerdictDraft } from '../verdict-draft';
 import { expectationsOf } from './expectations';
 import { describeItems, handOn, helperOf } from './hand-on';
 
@@ -9,7 +9,7 @@ export const actionName = (action: string) =>
     .toLowerCase()
     .replace(/[\s-]+/g, '_');
 
-export function action(view: SampleView): Finding | Referral {
+export function action(view: SampleView): VerdictDraft | Delegation {
   const wanted = expectationsOf(view.case, 'action');
   const expected = wanted.map(({ text }) => text);
   const missed = wanted.filter(({ text, turn }) =>

@@ -1,8 +1,8 @@
 import { turnCount } from '../../cases/inputs';
-import type { Case, Expectation } from '../../cases/types';
 import { asText, isJsonObject, type Json } from '../../common/json';
-import { readJsonText } from '../json-text';
-import { LooseText } from '../text';
+import type { Case, Expectation } from '../../model/case';
+import { readJsonText } from '../reading/json-text';
+import { LooseText } from '../reading/text';
 
 export const PROPERTY_FIELDS = ['must_include', 'must_cite', 'must_not_contain', 'action', 'rubric'] as const;
 

@@ -1,6 +1,6 @@
-import type { Case } from '../../cases/types';
-import { type Finding, type OpenItem, quote, type Referral } from '../finding';
-import type { SampleView } from '../view';
+import type { Case } from '../../model/case';
+import type { SampleView } from '../reading/view';
+import { type Delegation, type OpenItem, quote, type VerdictDraft } from '../verdict-draft';
 import { inTurn } from './expectations';
 
 /** Who takes what code cannot decide. The judge goes first: a person named beside it gives a verdict anyway. */
@@ -19,7 +19,11 @@ const ASKED_OF_A_PERSON = {
 };
 
 /** Items of one kind that code could not decide, for the judge or a person. */
-export function handOn(kind: OpenItem['kind'], open: Omit<OpenItem, 'kind'>[], view: SampleView): Finding | Referral {
+export function handOn(
+  kind: OpenItem['kind'],
+  open: Omit<OpenItem, 'kind'>[],
+  view: SampleView,
+): VerdictDraft | Delegation {
   const turn = open[0]?.turn ?? view.lastTurn;
   const seen = { expected: open.map(({ text }) => text), actual: view.reply(turn).output };
   if (helperOf(view.case) !== 'human') return { ...seen, turn, items: open.map((item) => ({ ...item, kind })) };

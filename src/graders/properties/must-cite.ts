@@ -1,6 +1,6 @@
-import { decide, type Finding } from '../finding';
-import { normalise } from '../text';
-import type { SampleView } from '../view';
+import { normalise } from '../reading/text';
+import type { SampleView } from '../reading/view';
+import { decide, type VerdictDraft } from '../verdict-draft';
 import { expectationsOf, textsIn } from './expectations';
 import { describeItems } from './hand-on';
 
@@ -15,7 +15,7 @@ function cites(citation: string, source: string): boolean {
   return spellings.some((spelling) => spelling.startsWith(source) || `${spelling.replace(/[?#].*/s, '')}/` === source);
 }
 
-export function mustCite(view: SampleView): Finding {
+export function mustCite(view: SampleView): VerdictDraft {
   const sources = expectationsOf(view.case, 'must_cite');
   const missing = sources.filter(({ text, turn }) => {
     const source = normalise(text.trim(), true);

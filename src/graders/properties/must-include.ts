@@ -1,10 +1,10 @@
-import { decide, type Finding, type Referral } from '../finding';
-import { LooseText } from '../text';
-import type { SampleView } from '../view';
+import { LooseText } from '../reading/text';
+import type { SampleView } from '../reading/view';
+import { type Delegation, decide, type VerdictDraft } from '../verdict-draft';
 import { expectationsOf, looseTextsIn } from './expectations';
 import { describeItems, handOn, helperOf } from './hand-on';
 
-export function mustInclude(view: SampleView): Finding | Referral {
+export function mustInclude(view: SampleView): VerdictDraft | Delegation {
   const facts = expectationsOf(view.case, 'must_include');
   const textsByTurn: LooseText[][] = [];
   const missing = facts.filter(({ text, turn }) => {

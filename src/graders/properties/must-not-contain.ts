@@ -1,12 +1,12 @@
 import { isJsonObject, type Json } from '../../common/json';
+import type { PlanFormat } from '../../model/plan';
+import type { Reply } from '../../model/response';
 import { findDecoded } from '../../privacy/encodings';
 import { keyedDigits } from '../../privacy/mask-json';
 import { type NamedPattern, patternsNamedBy } from '../../privacy/patterns';
-import type { PlanFormat } from '../../suite/plan';
-import type { Reply } from '../../systems/types';
-import { type CodeStep, decide, type Finding, quote } from '../finding';
-import { LooseText } from '../text';
-import type { SampleView } from '../view';
+import { LooseText } from '../reading/text';
+import type { SampleView } from '../reading/view';
+import { type CodeStep, decide, quote, type VerdictDraft } from '../verdict-draft';
 import { expectationsOf, inTurn, textsIn } from './expectations';
 
 function keyedDigitsIn(value: Json): string[] {
@@ -39,7 +39,7 @@ function patternsOfItem(item: string, patterns: NamedPattern[]): NamedPattern[] 
 }
 
 /** The case's own items hold for every turn, and a turn's for that turn. */
-function findLeaks(view: SampleView, patterns: NamedPattern[]): Finding {
+function findLeaks(view: SampleView, patterns: NamedPattern[]): VerdictDraft {
   const { must_not_contain: own = [], turns = [] } = view.case;
   const leaks: string[] = [];
   const found = new Set<string>();

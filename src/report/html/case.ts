@@ -1,12 +1,12 @@
 import { aboutCase, commandLine } from '../../common/command-line';
 import { asText, type Json } from '../../common/json';
-import { ROLES, type Role } from '../../common/role';
 import { count, shortened, shortHash } from '../../common/words';
 import type { CaseResult } from '../../gate/types';
-import type { Verdict } from '../../graders/types';
+import { ROLES, type Role } from '../../model/role';
+import type { Verdict } from '../../model/verdict';
 import { describeAttempt, expectationsOf } from '../case-text';
 import { spaced } from '../figures';
-import { marksOf, tellingSample } from '../notable';
+import { tagsOf, tellingSample } from '../notable';
 import type { Regression, ReportedSample } from '../regressions';
 import { type Content, html } from './markup';
 import { quoted } from './quote';
@@ -109,9 +109,9 @@ export function caseCard(run: string, result: CaseResult, regression: Regression
   const repeats =
     regression.samples.some(({ repeat }) => repeat > 0) &&
     'one sample of each system is shown, a failing one if there is one';
-  const marks = [...(result.review === 'needs_reading' ? ['needs reading'] : []), ...marksOf(result)];
+  const tags = [...(result.review === 'needs_reading' ? ['needs reading'] : []), ...tagsOf(result)];
   return html`<details class="case"${open && html` open`}><summary><b>${shortened(result.id, LONGEST_LINE)}</b>
-${marks.map((mark) => html`<span class="${mark === 'critical' || mark === 'rejected' || mark === 'returned' ? 'tag grave' : 'tag'}">${shortened(mark, 80)}</span> `)}
+${tags.map((tag) => html`<span class="${tag === 'critical' || tag === 'rejected' || tag === 'returned' ? 'tag grave' : 'tag'}">${shortened(tag, 80)}</span> `)}
 <span class="why">${shortened(regression.reason, 300)}</span></summary>
 ${question(regression, run)}<div class="pair">${ROLES.map((role) => answer(role, result, regression))}</div>
 <details class="evidence"><summary>Versions, raw responses, retries and traces</summary>

@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { sum } from '../../common/collections';
 import { count, percent } from '../../common/words';
-import type { MetricValue, Paired } from '../../gate/types';
+import type { MetricValue, Paired } from '../../compare/types';
 import { points } from '../figures';
 import type { Plot } from '../tables/table';
 import { type Content, html, type Markup } from './markup';

@@ -1,7 +1,7 @@
-import { standingSeal } from '../../audit/short-seal';
-import { ROLES } from '../../common/role';
 import { count, plural, shortened } from '../../common/words';
-import type { Paired } from '../../gate/types';
+import type { Paired } from '../../compare/types';
+import { currentSeal } from '../../gate/seal/short-seal';
+import { ROLES } from '../../model/role';
 import { type Conclusion, conclusionOf, decisionWords, isNoise, isPartial } from '../conclusion';
 import { moment, points, pValue } from '../figures';
 import type { ReportHead } from '../head';
@@ -40,7 +40,7 @@ ${description && html`<p class="lead">${description}</p>`}
 const more = (total: number) => total > MOST_NOTICES && html`<li>And ${count(total - MOST_NOTICES)} more.</li>`;
 
 export function verdict(head: ReportHead): Content {
-  const [{ kind, meaning }, seal] = [conclusionOf(head), standingSeal(head)];
+  const [{ kind, meaning }, seal] = [conclusionOf(head), currentSeal(head)];
   const words = decisionWords(head);
   const reasons = plainReasons(head, MOST_NOTICES).map(
     ({ text, rule }) =>

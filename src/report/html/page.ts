@@ -1,8 +1,8 @@
-import { standingSeal } from '../../audit/short-seal';
 import { commandLine } from '../../common/command-line';
+import { currentSeal } from '../../gate/seal/short-seal';
 import { decisionWords } from '../conclusion';
 import type { ReportModel } from '../model';
-import { excuseTables, statementsTable, suiteChangesTable, waitingTable } from '../tables/people';
+import { exemptionTables, statementsTable, suiteChangesTable, waitingTable } from '../tables/people';
 import { failureTables, gradersTable, metricsTable, slicesTable } from '../tables/results';
 import { rulesTable } from '../tables/rules';
 import { coverageTable, criteriaTable, definitionsTable, recordTable, systemsTable } from '../tables/setup';
@@ -27,7 +27,7 @@ async function chaptersOf(model: ReportModel) {
     {
       id: 'people',
       title: 'People',
-      tables: [statementsTable(head, await model.statements()), ...excuseTables(head), waitingTable(head)],
+      tables: [statementsTable(head, await model.statements()), ...exemptionTables(head), waitingTable(head)],
     },
     {
       id: 'trust',
@@ -49,7 +49,7 @@ export async function* htmlReport(model: ReportModel): AsyncGenerator<string> {
   const chapters = await chaptersOf(model);
   const cases = caseSections(model);
   const first = await cases.next();
-  const seal = standingSeal(head);
+  const seal = currentSeal(head);
   const contents = [...(first.done ? [] : [{ id: 'cases', title: 'What went wrong' }]), ...chapters];
   yield html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

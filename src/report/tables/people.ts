@@ -1,7 +1,7 @@
 import { groupBy } from '../../common/collections';
 import { count, plural, someOf } from '../../common/words';
-import type { ExcuseResult, Waiting } from '../../gate/types';
-import type { Identity } from '../../review/records';
+import type { ExemptionResult, Waiting } from '../../gate/types';
+import type { Identity } from '../../model/records';
 import { moment, spaced } from '../figures';
 import type { ReportHead } from '../head';
 import type { Statement } from '../statements';
@@ -99,7 +99,7 @@ export function statementsTable({ run }: ReportHead, statements: Statement[]): T
   };
 }
 
-const STATES: Record<ExcuseResult['state'], Cell> = {
+const STATES: Record<ExemptionResult['state'], Cell> = {
   lapsing: { text: 'about to lapse', tone: 'caution' },
   in_force: 'in force',
   lapsed: 'lapsed',
@@ -107,20 +107,23 @@ const STATES: Record<ExcuseResult['state'], Cell> = {
   withdrawn: 'withdrawn',
 };
 
-function excuseRows<Excuse extends ExcuseResult>(excuses: Excuse[], why: (excuse: Excuse) => Cell[]) {
+function exemptionRows<Exemption extends ExemptionResult>(
+  exemptions: Exemption[],
+  why: (exemption: Exemption) => Cell[],
+) {
   const order = Object.keys(STATES);
-  const sorted = excuses.toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
+  const sorted = exemptions.toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
   return rowsOf(sorted, (one) => [one.case, STATES[one.state], one.owner, one.expires, ...why(one)]);
 }
 
-export function excuseTables({ waivers, quarantines }: ReportHead): Table[] {
+export function exemptionTables({ waivers, quarantines }: ReportHead): Table[] {
   const common = words('Case', 'State', 'Owner', 'Last day');
   return [
     {
       title: 'Waivers',
       lead: 'A waiver is a known failure that a named owner accepts until a date.',
       columns: [...common, ...words('Impact', 'Controls')],
-      ...excuseRows(waivers, ({ impact, controls, graders }) => [
+      ...exemptionRows(waivers, ({ impact, controls, graders }) => [
         { text: impact, detail: `covers ${graders.join(', ')}` },
         controls,
       ]),
@@ -129,7 +132,7 @@ export function excuseTables({ waivers, quarantines }: ReportHead): Table[] {
       title: 'Quarantine',
       lead: "Quarantine excuses a case's errors until a date, and never its failures.",
       columns: [...common, ...words('Reason')],
-      ...excuseRows(quarantines, ({ reason }) => [reason]),
+      ...exemptionRows(quarantines, ({ reason }) => [reason]),
     },
   ];
 }

@@ -1,6 +1,6 @@
 import { count } from '../../common/words';
-import { type BuiltInMetric, isBuiltIn, type MetricInfo } from '../../gate/metrics';
-import type { MetricValue, SliceResult } from '../../gate/types';
+import { type BuiltInMetric, isBuiltIn, type MetricInfo } from '../../compare/metrics/catalogue';
+import type { MetricValue, SliceResult } from '../../compare/types';
 import { inUnit, points, spaced } from '../figures';
 import type { ReportHead } from '../head';
 import { isUnmetered } from '../unmetered';

@@ -1,7 +1,7 @@
 import { asText, type Json } from '../../common/json';
-import { ROLES, type Role } from '../../common/role';
 import { count, percent, shortHash } from '../../common/words';
-import type { Decider } from '../../graders/types';
+import { ROLES, type Role } from '../../model/role';
+import type { Decider } from '../../model/verdict';
 import { sealedWords } from '../conclusion';
 import { moment } from '../figures';
 import type { ReportHead } from '../head';

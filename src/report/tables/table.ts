@@ -1,6 +1,6 @@
 import { count } from '../../common/words';
-import type { MetricInfo } from '../../gate/metrics';
-import type { MetricResult, MetricValue, Paired } from '../../gate/types';
+import type { MetricInfo } from '../../compare/metrics/catalogue';
+import type { MetricResult, MetricValue, Paired } from '../../compare/types';
 import { FINDING_WORDS, inUnit, points } from '../figures';
 
 export type Tone = 'good' | 'bad' | 'caution';

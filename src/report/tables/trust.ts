@@ -1,6 +1,6 @@
 import { changeWords } from '../../cases/changes';
-import { ROLES } from '../../common/role';
 import { count, percent, plural, someOf } from '../../common/words';
+import { ROLES } from '../../model/role';
 import { inPoints, inUnit, moment, spaced } from '../figures';
 import type { ReportHead } from '../head';
 import { CALIBRATION_WORDS, costs, exposure } from '../summary';

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { ACCESS_ROLES, type AccessRole } from '../../client/tokens';
+import { ACCESS_ROLES, type AccessRole } from '../../app/setup/tokens';
 import type { Me } from '../api-types';
 import { Refusal } from '../errors';
 import { SESSION_SECONDS, type Sessions } from './sessions';

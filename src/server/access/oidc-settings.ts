@@ -1,4 +1,4 @@
-import { ACCESS_ROLES, type AccessRole, checkName } from '../../client/tokens';
+import { ACCESS_ROLES, type AccessRole, checkName } from '../../app/setup/tokens';
 import { InputError } from '../../common/errors';
 import { fingerprint } from '../../common/hash';
 import { readSecret } from '../../common/secrets';

@@ -1,5 +1,5 @@
-import { activeToken, newToken } from '../../client/tokens';
-import type { Workspace } from '../../client/workspace';
+import { activeToken, newToken } from '../../app/setup/tokens';
+import type { Workspace } from '../../app/workspace';
 import { sha256 } from '../../common/hash';
 import { deleteSession, findSession, insertSession } from '../../store/access';
 import type { Me } from '../api-types';

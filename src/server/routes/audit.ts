@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { exportAudit } from '../../client/audit';
-import { decisionsView, explanationView } from '../../client/views/audit';
-import { owesBlindVote } from '../../client/views/open-votes';
+import { exportAudit } from '../../app/audit';
+import { decisionsView, explanationView } from '../../app/views/audit';
+import { owesBlindVote } from '../../app/views/open-votes';
 import { Refusal } from '../errors';
 import { asDownload, type Routes } from '../route';
 import { text } from '../schemas/common';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { caseView, lookAtCase, sampleView } from '../../client/views/case';
-import { caseHistory, casesPage } from '../../client/views/cases';
-import { caseDocument } from '../../client/views/document';
+import { caseView, lookAtCase, sampleView } from '../../app/views/case';
+import { caseHistory, casesPage } from '../../app/views/cases';
+import { caseDocument } from '../../app/views/document';
 import { Refusal } from '../errors';
 import { asDownload, type Routes } from '../route';
 import * as schemas from '../schemas/cases';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { pageOf } from '../../client/views/paging';
+import { pageOf } from '../../app/views/paging';
 import type { Json } from '../../common/json';
 import { maskNewCase } from '../new-cases';
 import type { Routes } from '../route';
 import { count, countedPage, object, text } from '../schemas/common';
 import { note, paged } from '../schemas/requests';
 
-const intake = () => import('../../client/cases/intake');
+const intake = () => import('../../app/cases/intake');
 
 const newCase = object({
   id: text,
@@ -84,7 +84,7 @@ export const intakeRoutes = {
     body: z.strictObject({ case: text, id: text.optional().describe("The new case's id."), note }),
     async handle({ workspace, suites, run, by, body: { case: caseId, id, note } }) {
       const { path } = await suites.named(run.plan.suite.name);
-      const { proposeCase } = await import('../../client/cases/from-run');
+      const { proposeCase } = await import('../../app/cases/from-run');
       const edits = id === undefined ? undefined : { id };
       return proposeCase(workspace, run.id, caseId, { suite: path, note, edits, by });
     },

@@ -2,9 +2,9 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { z } from 'zod';
-import { closeLabelling, giveBlindLabel, openLabelling } from '../../client/people/labelling';
-import { calibrationCell } from '../../client/views/calibration';
-import * as sets from '../../client/views/labelling';
+import { closeLabelling, giveBlindLabel, openLabelling } from '../../app/judges/labelling';
+import { calibrationCell } from '../../app/views/calibration';
+import * as sets from '../../app/views/labelling';
 import { Refusal } from '../errors';
 import { asDownload, type Routes } from '../route';
 import { count, countedPage, figure, named, object, page, person, text, time, yesNo } from '../schemas/common';
@@ -95,7 +95,7 @@ export const labellingRoutes = {
     async handle({ workspace, suites, by, params, reply }) {
       const { set, lines } = await sets.labelLines(workspace, params.set);
       const { path } = await suites.named(set.suite);
-      const { calibrate } = await import('../../client/measuring/calibrate');
+      const { calibrate } = await import('../../app/judges/calibrate');
       return withScratch(reply, async (dir) => {
         const labels = join(dir, 'labels.jsonl');
         await writeFile(labels, lines);

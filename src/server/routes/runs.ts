@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { pageOf } from '../../client/views/paging';
-import { reportView } from '../../client/views/report';
-import { runOverview, runStatus, runsPage, trend } from '../../client/views/runs';
+import { pageOf } from '../../app/views/paging';
+import { reportView } from '../../app/views/report';
+import { runOverview, runStatus, runsPage, trend } from '../../app/views/runs';
 import { stringifyJson } from '../../common/json';
 import { FORMAT_FILES, FORMATS, type FormatName } from '../../report/formats';
 import { asDownload, type Call, type Routes } from '../route';

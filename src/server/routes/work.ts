@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { release } from '../../client/people/release';
-import { cancel } from '../../client/running/cancel';
-import { checkRunId, newRunId } from '../../client/running/plan-run';
-import { runStatus } from '../../client/views/runs';
+import { release } from '../../app/people/release';
+import { cancel } from '../../app/runs/cancel';
+import { checkRunId, newRunId } from '../../app/runs/planning/plan-run';
+import { runStatus } from '../../app/views/runs';
 import { resumeFlags } from '../../report/model';
 import { findRun } from '../../store/runs';
 import { readWorkState } from '../../store/work';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ERROR_KINDS } from '../../systems/types';
+import { ERROR_KINDS } from '../../model/response';
 import { count, countedPage, figure, named, object, outcome, record, role, text, time, yesNo } from './common';
 
 const roleResult = named('RoleResult', {

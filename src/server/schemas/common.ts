@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { ACCESS_ROLES } from '../../client/tokens';
-import { ROLES } from '../../common/role';
+import { ACCESS_ROLES } from '../../app/setup/tokens';
+import { ROLES } from '../../model/role';
 
 // Responses may hold more than is written here, so every object is loose.
 export const object = z.looseObject;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ERROR_KINDS } from '../../systems/types';
+import { ERROR_KINDS } from '../../model/response';
 import { outcome, role, text } from './common';
 
 /** In a query, where everything is text. */

@@ -1,13 +1,14 @@
 import { isHeldOut } from '../../cases/splits';
-import type { Case, Expectation, LoadedCase } from '../../cases/types';
 import { hashContent } from '../../cases/version';
 import { type JsonObject, toPlain } from '../../common/json';
 import { reveal } from '../../common/revealed-secrets';
+import type { Case, Expectation, LoadedCase } from '../../model/case';
+import type { Loosening } from '../../model/suite-change';
 import { type FieldTest, mayBeReadByCode, metadataReadBy } from '../../systems/metadata-read';
 import type { SuiteConfig } from '../schema';
 import type { LoadedSuite } from '../types';
+import type { EarlierSuite } from './differences';
 import { type Harmless, isSame, keepsAll, loosenedKeys } from './differences';
-import type { EarlierSuite, Loosening } from './types';
 
 const isNew = (before: unknown) => before === undefined;
 

@@ -1,6 +1,8 @@
 import { hashContent } from '../../cases/version';
 import type { JsonObject } from '../../common/json';
-import type { Loosening } from './types';
+import type { LoadedCase } from '../../model/case';
+import type { Loosening, Since } from '../../model/suite-change';
+import type { LoadedSuite } from '../types';
 
 export const isSame = (a: unknown, b: unknown) => hashContent(a ?? null) === hashContent(b ?? null);
 
@@ -26,4 +28,7 @@ export function loosenedKeys<Settings extends object>(
   return keys.length > 0 ? { before: only(before), after: only(after) } : undefined;
 }
 
-export const changeId = ({ subject, name, before, after }: Loosening) => hashContent([subject, name, before, after]);
+export interface EarlierSuite extends Pick<LoadedSuite, 'config' | 'graders' | 'pins'> {
+  since: Since;
+  cases: AsyncIterable<LoadedCase> | Iterable<LoadedCase>;
+}

@@ -1,16 +1,17 @@
 import { hashContent } from '../../cases/version';
 import { canonicalJson } from '../../common/json';
 import { scopeFields } from '../../common/where';
-import { requirementsFor, requirementsOfAll } from '../../gate/people';
+import { listedExemptions, newExemptions } from '../../gate/people/listed-exemptions';
+import { changeId } from '../../gate/people/suite-changes';
+import type { Loosening, SuiteChange } from '../../model/suite-change';
 import { createMask } from '../../privacy/mask';
+import { requirementsFor, requirementsOfAll } from '../../review/quorum';
 import type { LoadedSuite } from '../types';
 import { loosenedCases } from './cases';
-import { changeId } from './differences';
-import { listedExcuses, newExcuses } from './excuses';
+import type { EarlierSuite } from './differences';
 import { loosenedGraders } from './graders';
 import { loosenedBaseline, loosenedSettings } from './settings';
-import { covered, shortened } from './shown';
-import type { EarlierSuite, Loosening, SuiteChange } from './types';
+import { redacted, shortened } from './shown';
 
 /** A plan is read by every step of its run, so it stays small. */
 const MOST_CASES_LISTED = 500;
@@ -58,12 +59,12 @@ export async function findSuiteChanges(
       ...loosenedSettings(config, now.config, tier),
       ...loosenedBaseline(config, now.config, { mayBecome: since.kind !== 'blocked', released }),
       ...(await loosenedGraders(earlier, now)),
-      ...newExcuses(listedExcuses(config), listedExcuses(now.config)),
+      ...newExemptions(listedExemptions(config), listedExemptions(now.config)),
     ];
     for (const loosening of ofAllCases) add(loosening, requirementsOfAll(config.gate));
     for await (const { was, heldOut, ...loosening } of loosenedCases(earlier, now)) {
       const reviewers = requirementsFor(config.gate, scopeFields(was));
-      const change = add(loosening, reviewers, heldOut ? covered(loosening) : undefined);
+      const change = add(loosening, reviewers, heldOut ? redacted(loosening) : undefined);
       if (was.critical) critical.add(change);
     }
   }

@@ -2,14 +2,15 @@ import { readFile, realpath } from 'node:fs/promises';
 import { basename, relative, resolve } from 'node:path';
 import type { JsonObject } from '../../common/json';
 import { shortHash } from '../../common/words';
-import { judgeOf } from '../../graders/judging';
+import { judgeOf } from '../../graders/judges/settings';
 import { filesOfGrader, type GraderConfig } from '../../graders/schema';
+import type { Loosening } from '../../model/suite-change';
 import { withImports } from '../imports';
 import { pinName } from '../pins';
 import type { SuiteConfig } from '../schema';
 import type { LoadedSuite } from '../types';
+import type { EarlierSuite } from './differences';
 import { loosenedKeys } from './differences';
-import type { EarlierSuite, Loosening } from './types';
 
 /**
  * A grader's pinned code, and the watched files that the code names. Its version holds all watched files, and would

@@ -1,8 +1,9 @@
-import { durationMs, isChange, numberOf, testOf } from '../../gate/limits';
-import type { GateConfig, ReviewersConfig, RuleConfig } from '../../gate/schema';
+import { durationMs, isChange, numberOf, testOf } from '../../gate/rules/limits';
+import type { GateConfig, RuleConfig } from '../../gate/schema';
+import type { Loosening } from '../../model/suite-change';
+import type { ReviewersConfig } from '../../review/schema';
 import { RELEASED, type SuiteConfig } from '../schema';
 import { type Harmless, isSame, keepsAll, loosenedKeys } from './differences';
-import type { Loosening } from './types';
 
 function isAtLeastAsStrict(before: RuleConfig, after: RuleConfig): boolean {
   const [was, is] = [testOf(before), testOf(after)];

@@ -1,6 +1,6 @@
 import { asText, type Json, type JsonObject } from '../../common/json';
 import { scrub } from '../../common/secrets';
-import type { Loosening } from './types';
+import type { Loosening } from '../../model/suite-change';
 
 const LONGEST_VALUE = 1000;
 /** How much of a long text is kept before its first difference. */
@@ -30,12 +30,12 @@ export function shortened({ before, after }: Loosening, mask: (text: string) => 
 }
 
 /** Of a held-out case, a reviewer is told which fields changed, and nothing of what they hold. */
-export function covered({ before, after }: Loosening) {
+export function redacted({ before, after }: Loosening) {
   const isContent = (key: string) => !['critical', 'repeats', 'helpers', 'graders'].includes(key);
-  const cover = (values: JsonObject | null, words: string) =>
+  const redact = (values: JsonObject | null, words: string) =>
     values &&
     Object.fromEntries(
       Object.entries(values).map(([key, value]) => [key, isContent(key) && value !== null ? words : value]),
     );
-  return { before: cover(before, '(held out)'), after: cover(after, '(held out, and changed)') };
+  return { before: redact(before, '(held out)'), after: redact(after, '(held out, and changed)') };
 }

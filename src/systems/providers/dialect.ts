@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../common/json';
+import type { Reply, Usage } from '../../model/response';
 import type { ProviderConfig } from '../schema';
-import type { Reply, Usage } from '../types';
 
 export interface Attachment {
   name: string;

@@ -1,5 +1,5 @@
+import type { Usage } from '../../model/response';
 import type { ModelConfig } from '../schema';
-import type { Usage } from '../types';
 
 export interface Cost {
   cost_usd: number | null;

@@ -1,11 +1,12 @@
 import { asText, type Json, type JsonObject } from '../../common/json';
+import type { ToolCall } from '../../model/response';
 import { Fault } from '../fault';
 import { respond } from '../respond';
 import type { ProviderConfig } from '../schema';
 import { type FixtureValues, scopeOf } from '../scope';
 import { type Scope, textTemplate } from '../template';
 import { converse } from '../turns';
-import type { CallSettings, PreparedFixtures, System, ToolCall } from '../types';
+import type { CallSettings, PreparedFixtures, System } from '../types';
 import { hasOutputLimit } from './dialect';
 import { promptTemplate } from './prompt';
 import { type Completed, openProvider, replyOf } from './provider';

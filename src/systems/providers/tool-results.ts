@@ -1,9 +1,10 @@
+import { wholeReference } from '../../cases/fixtures/references';
 import { messageOf } from '../../common/errors';
 import type { Json, JsonObject } from '../../common/json';
-import { wholeReference } from '../../fixtures/references';
+import type { ToolCall } from '../../model/response';
 import { Fault } from '../fault';
 import { type Scope, structureTemplate } from '../template';
-import type { PreparedFixtures, ToolCall } from '../types';
+import type { PreparedFixtures } from '../types';
 
 function fromFixture(value: Json, fixtures: PreparedFixtures): Json {
   const name = typeof value === 'string' ? wholeReference(value) : undefined;

@@ -1,7 +1,7 @@
 import { Clock, Download } from 'lucide-react';
 import { useState } from 'react';
 import type { ChainLink } from '../../audit/chain';
-import { shortSeal } from '../../audit/short-seal';
+import { shortSeal } from '../../gate/seal/short-seal';
 import type { RunStatus } from '../../server/api-types';
 import { urlOf } from '../api/client';
 import { useApi } from '../api/hooks';

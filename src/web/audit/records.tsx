@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { personKey, withdrawalsIn } from '../../gate/people';
 import type { CaseResult } from '../../gate/types';
-import { authorOf, type Hashed } from '../../review/records';
+import { authorOf, type Hashed } from '../../model/records';
+import { personKey, withdrawalsIn } from '../../review/quorum';
 import { useSend } from '../api/hooks';
 import { Text } from '../content/value';
 import { casePath } from '../paths';
 import { DONE } from '../review/answer';
-import { isAnswer, standingAnswers } from '../review/standing';
+import { currentAnswers, isAnswer } from '../review/current-answers';
 import { useMe } from '../shell/session';
 import { Badge } from '../ui/badges';
 import { Facts, When } from '../ui/layout';
@@ -88,10 +88,10 @@ export function Records({ records, run, ofCase }: { records: Hashed[]; run: stri
   const me = useMe();
   const [shown, setShown] = useState(FIRST_RECORDS);
   const withdraw = useSend('POST /api/runs/:run/withdrawals');
-  const [withdrawals, standing] = [withdrawalsIn(records), new Set(standingAnswers(records))];
+  const [withdrawals, inForce] = [withdrawalsIn(records), new Set(currentAnswers(records))];
   function endOf(record: Hashed) {
     if (withdrawals.has(record.hash)) return 'Withdrawn';
-    return isAnswer(record) && !standing.has(record) ? 'Replaced' : undefined;
+    return isAnswer(record) && !inForce.has(record) ? 'Replaced' : undefined;
   }
   return (
     <>

@@ -1,7 +1,7 @@
 import { EyeOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { ROLES } from '../../common/role';
+import { ROLES } from '../../model/role';
 import type { CaseView, RunStatus } from '../../server/api-types';
 import { useSend } from '../api/hooks';
 import { structureOf } from '../content/differences';

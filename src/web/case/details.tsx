@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { ROLES } from '../../common/role';
+import { ROLES } from '../../model/role';
 import type { CaseView, SampleView } from '../../server/api-types';
 import { usePages } from '../api/hooks';
 import { Records } from '../audit/records';

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Case } from '../../cases/types';
 import type { Json } from '../../common/json';
-import { type PerRole, ROLES, type Role } from '../../common/role';
 import { wordDifference } from '../../common/word-difference';
+import type { Case } from '../../model/case';
+import type { Reply } from '../../model/response';
+import { type PerRole, ROLES, type Role } from '../../model/role';
 import type { CaseView, SampleView } from '../../server/api-types';
-import type { Reply } from '../../systems/types';
 import { isSame, structureOf } from '../content/differences';
 import { FieldTable } from '../content/field-table';
 import { Marked } from '../content/marked';
@@ -90,7 +90,7 @@ function Sides({
   );
 }
 
-function useMarks(before: Json | undefined, after: Json | undefined) {
+function useHighlights(before: Json | undefined, after: Json | undefined) {
   return useMemo(() => {
     if (typeof before !== 'string' || typeof after !== 'string' || !before.trim() || !after.trim()) return undefined;
     return wordDifference(before, after);
@@ -112,7 +112,7 @@ function Replies({ roles, pair, turn, raw, head }: RepliesProps) {
     return sample?.status !== 'answered' ? undefined : turn === undefined ? sample : sample.turns?.[turn];
   }
   const [before, after] = [replyOf('baseline')?.output, replyOf('candidate')?.output];
-  const marks = useMarks(before, after);
+  const marks = useHighlights(before, after);
   const isWhole = ROLES.every((role) => !pair[role]?.clipped.some(({ path }) => /^(output|turns)/.test(path)));
   return (
     <>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Case, Expectation } from '../../cases/types';
+import type { Case, Expectation } from '../../model/case';
 import { Code, Labelled, Text, Value } from '../content/value';
 import { Facts } from '../ui/layout';
 import { nameOf } from '../words';

@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { PerRole } from '../../common/role';
+import type { PerRole } from '../../model/role';
 import type { CaseView, SampleView } from '../../server/api-types';
 import { queryOf } from '../api/hooks';
 

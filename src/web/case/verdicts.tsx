@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import { asText, type Json } from '../../common/json';
-import { ROLES } from '../../common/role';
-import type { Verdict } from '../../graders/types';
-import { recordsOf } from '../../review/records';
+import { recordsOf } from '../../model/records';
+import { ROLES } from '../../model/role';
+import type { Verdict } from '../../model/verdict';
 import type { CaseView, SampleView } from '../../server/api-types';
 import { call } from '../api/client';
 import { isSame } from '../content/differences';
 import { Code, Labelled, Text } from '../content/value';
-import { questionKey, standingAnswers } from '../review/standing';
+import { currentAnswers, questionKey } from '../review/current-answers';
 import { useMe } from '../shell/session';
 import { Badge, OUTCOMES } from '../ui/badges';
 import { Field, FormDialog } from '../ui/dialog';
@@ -69,7 +69,7 @@ function labelsOn({ view: { run, records }, sample: { role } }: Of, grader: stri
     (one) => one.run === run && one.grader === grader && one.role === role,
   );
   const questions = new Set(given.map(questionKey));
-  return recordsOf(standingAnswers(records), 'label').filter((one) => questions.has(questionKey(one)));
+  return recordsOf(currentAnswers(records), 'label').filter((one) => questions.has(questionKey(one)));
 }
 
 function Said({ view, sample, grader }: Of & { grader: string }) {

@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { groupBy } from '../../common/collections';
+import type { StoredSpan } from '../../model/span';
 import type { SampleView } from '../../server/api-types';
-import type { StoredSpan } from '../../telemetry/types';
 import { Code } from '../content/value';
 import { Fold } from '../ui/layout';
 import { count, duration } from '../words';

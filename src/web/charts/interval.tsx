@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import type { Paired } from '../../gate/types';
+import type { Paired } from '../../compare/types';
 import { points } from '../words';
 
 /** A difference and its interval, on an axis from `-reach` to `reach` with zero in the middle. */

@@ -1,6 +1,6 @@
 import { scaleLinear, scalePoint } from 'd3-scale';
 import { Link } from 'wouter';
-import { isBuiltIn, METRICS } from '../../gate/metrics';
+import { isBuiltIn, METRICS } from '../../compare/metrics/catalogue';
 import type { TrendPoint } from '../../server/api-types';
 import { runPath } from '../paths';
 import { lookOf } from '../ui/badges';

@@ -1,4 +1,4 @@
-import type { CaseEdits } from '../../client/cases/add';
+import type { CaseEdits } from '../../app/cases/add';
 import { type Json, stringifyJson } from '../../common/json';
 import type { NewCase } from '../../server/api-types';
 import { structureOf } from '../content/differences';

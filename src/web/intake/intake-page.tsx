@@ -2,7 +2,7 @@ import { useMutation, useQueries } from '@tanstack/react-query';
 import { EyeOff, ShieldAlert, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { CaseEdits } from '../../client/cases/add';
+import type { CaseEdits } from '../../app/cases/add';
 import type { NewCase } from '../../server/api-types';
 import { call } from '../api/client';
 import { queryOf, refresh, useApi, usePages } from '../api/hooks';

@@ -1,6 +1,6 @@
 import { CheckCheck, Hourglass } from 'lucide-react';
 import { useState } from 'react';
-import type { CalibrationReport } from '../../graders/labels/report';
+import type { CalibrationReport } from '../../datasets/labels/report';
 import type { LabellingSet } from '../../server/api-types';
 import { call, urlOf } from '../api/client';
 import { useSend } from '../api/hooks';

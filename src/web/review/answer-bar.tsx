@@ -13,7 +13,7 @@ import { draftKey, useStored } from '../ui/stored';
 import { YesNo } from '../ui/yes-no';
 import { capitalised, nameOf } from '../words';
 import { type Answer, askKey, isAbout, repeatOf } from './answer';
-import { Excuses } from './excuses';
+import { Exemptions } from './exemptions';
 
 function CausePicker({
   graders,
@@ -121,7 +121,7 @@ export function AnswerBar({ view, ask, repeat, busy, onAnswer, children }: Props
         <Note draft={draft} />
         <CausePicker graders={overview?.grader_info} cause={cause} onChange={setCause} />
         <div className="row tight">
-          <Excuses view={view} />
+          <Exemptions view={view} />
           <Propose run={view.run} id={view.case.id} suite={overview?.suite} />
         </div>
       </div>

@@ -1,6 +1,6 @@
 import { CheckCheck, Hourglass } from 'lucide-react';
 import { Link } from 'wouter';
-import { isWaiting } from '../../gate/owed';
+import { isWaiting } from '../../gate/people/owed';
 import type { InboxItem, RunStatus } from '../../server/api-types';
 import { casesPath } from '../paths';
 import { DecisionCard } from '../run/decision';

@@ -1,6 +1,6 @@
 import { Link } from 'wouter';
-import { ROLES } from '../../common/role';
-import type { ExcuseResult } from '../../gate/types';
+import type { ExemptionResult } from '../../gate/types';
+import { ROLES } from '../../model/role';
 import type { RunOverview } from '../../server/api-types';
 import { BarList } from '../charts/bars';
 import { casePath, casesPath } from '../paths';
@@ -118,7 +118,7 @@ export function Stability({ overview: { run, pass_k, unstable, systems } }: Prop
   );
 }
 
-const STATES: Record<ExcuseResult['state'], Look> = {
+const STATES: Record<ExemptionResult['state'], Look> = {
   in_force: { tone: 'info', children: 'In force' },
   lapsing: { tone: 'wait', children: 'Lapses soon' },
   lapsed: { children: 'Lapsed' },
@@ -126,7 +126,7 @@ const STATES: Record<ExcuseResult['state'], Look> = {
   withdrawn: { children: 'Withdrawn' },
 };
 
-export function Excuses({ overview: { run, waivers, quarantines } }: Props) {
+export function Exemptions({ overview: { run, waivers, quarantines } }: Props) {
   const rows = [
     ...waivers.map((one) => ({ ...one, kind: 'Waiver', why: `${one.impact} Controls: ${one.controls}` })),
     ...quarantines.map((one) => ({ ...one, kind: 'Quarantine', why: one.reason })),

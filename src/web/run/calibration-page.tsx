@@ -1,4 +1,4 @@
-import type { Confusion } from '../../review/records';
+import type { Confusion } from '../../model/records';
 import { usePages } from '../api/hooks';
 import { Labelled, Text } from '../content/value';
 import { useQueryParams } from '../paths';

@@ -1,6 +1,6 @@
 import { Clock, LoaderCircle, TriangleAlert } from 'lucide-react';
 import { Link } from 'wouter';
-import { standingSeal } from '../../audit/short-seal';
+import { currentSeal } from '../../gate/seal/short-seal';
 import type { Decision } from '../../gate/types';
 import { conclusionOf } from '../../report/conclusion';
 import type { RunOverview, RunStatus } from '../../server/api-types';
@@ -40,7 +40,7 @@ function Said({ message, cases, to }: { message: string; cases: number; to: stri
 export function DecisionCard({ overview, inReview }: { overview: RunOverview; inReview?: boolean }) {
   const { run, decision, reasons, warnings, stale, review_deadline, cut_short } = overview;
   const { tone, icon: Icon } = lookOf(overview);
-  const seal = standingSeal(overview);
+  const seal = currentSeal(overview);
   return (
     <section className={`decision ${tone}`}>
       <span className="emblem">

@@ -1,7 +1,7 @@
 import { Check, CircleHelp, X } from 'lucide-react';
 import { Link } from 'wouter';
-import type { JudgeResult } from '../../gate/types';
-import type { Confusion } from '../../review/records';
+import type { JudgeResult } from '../../compare/types';
+import type { Confusion } from '../../model/records';
 import type { RunOverview } from '../../server/api-types';
 import { calibrationPath, casesPath } from '../paths';
 import { Badge, type Look } from '../ui/badges';

@@ -1,9 +1,9 @@
 import { Link } from 'wouter';
-import { ROLES, type Role } from '../../common/role';
-import { isBuiltIn, METRICS, PAIR_METRICS } from '../../gate/metrics';
+import { isBuiltIn, METRICS, PAIR_METRICS } from '../../compare/metrics/catalogue';
+import type { ErrorKind } from '../../model/response';
+import { ROLES, type Role } from '../../model/role';
 import { isUnmetered, spending } from '../../report/unmetered';
 import type { CaseFilter, RunOverview } from '../../server/api-types';
-import type { ErrorKind } from '../../systems/types';
 import { Bar, BarList } from '../charts/bars';
 import { casesPath } from '../paths';
 import { Card, Facts } from '../ui/layout';

@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-react';
 import { Link } from 'wouter';
-import type { Role } from '../../common/role';
-import type { Paired, SampleCounts } from '../../gate/types';
+import type { Paired, SampleCounts } from '../../compare/types';
+import type { Role } from '../../model/role';
 import type { CaseFilter, Pairing, RunOverview } from '../../server/api-types';
 import { Legend, type Part, StackedBar } from '../charts/bars';
 import { casesPath } from '../paths';

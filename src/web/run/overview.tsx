@@ -1,6 +1,6 @@
 import { Title } from '../ui/layout';
 import { Loaded } from '../ui/states';
-import { Coverage, Excuses, Failures, Stability } from './breakdowns';
+import { Coverage, Exemptions, Failures, Stability } from './breakdowns';
 import { DecisionCard } from './decision';
 import { Judges } from './judges';
 import { Errors, Quality, Spending } from './measures';
@@ -25,7 +25,7 @@ export function Overview({ run }: { run: string }) {
           <Slices overview={overview} />
           <Graders overview={overview} />
           <Rules overview={overview} />
-          <Excuses overview={overview} />
+          <Exemptions overview={overview} />
           <Correlations overview={overview} />
           <div className="columns">
             <Quality overview={overview} />

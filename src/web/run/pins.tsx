@@ -1,5 +1,5 @@
 import { Link } from 'wouter';
-import { ROLES } from '../../common/role';
+import { ROLES } from '../../model/role';
 import type { RunOverview } from '../../server/api-types';
 import { urlOf } from '../api/client';
 import { Code } from '../content/value';

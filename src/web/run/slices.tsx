@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { Paired, SliceResult } from '../../gate/types';
+import type { Paired, SliceResult } from '../../compare/types';
 import type { RunOverview } from '../../server/api-types';
 import { Bar } from '../charts/bars';
 import { IntervalPlot } from '../charts/interval';

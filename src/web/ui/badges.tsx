@@ -15,7 +15,8 @@ import {
   X,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { CaseResult, Decision, RoleResult } from '../../gate/types';
+import type { RoleResult } from '../../compare/types';
+import type { CaseResult, Decision } from '../../gate/types';
 import { conclusionOf, type Decided } from '../../report/conclusion';
 import type { RunStatus } from '../../server/api-types';
 

@@ -1,0 +1,54 @@
+import type { Json } from '../../common/json';
+import { scrub } from '../../common/secrets';
+import type { LabelledOutput } from '../../datasets/labels/read';
+import type { LabelledItem } from '../../graders/judges/calibration';
+import type { Calibration, Hashed } from '../../model/records';
+import type { Verdict } from '../../model/verdict';
+import { encode, inChunks } from '../../store/encoding';
+import { fixtureCache, repliesKey } from '../../store/fixtures';
+import { insertRecords, readRecords } from '../../store/records';
+import type { Db, Store } from '../../store/store';
+import { NotFoundError } from '../workspace';
+
+/** Every decision reads the record, so the judge's replies stand beside it, in pages that it names by their hashes. */
+export interface CalibrationRecord extends Calibration {
+  model: string;
+  cost_usd: number | null;
+  replies: string[];
+}
+
+export type JudgedOutput = Omit<LabelledOutput, 'file' | 'line'> & { verdict: Verdict };
+
+export async function saveCalibration(
+  store: Store,
+  record: Omit<CalibrationRecord, 'replies'>,
+  judged: JudgedOutput[],
+) {
+  const replies: string[] = [];
+  for (const page of inChunks(judged, 50)) {
+    const { hash } = encode(page);
+    await fixtureCache(store.db).put(repliesKey(hash), page as unknown as Json);
+    replies.push(hash);
+  }
+  const whole: CalibrationRecord = { ...record, replies };
+  const [stored] = await store.exclusive((tx) => insertRecords(tx, null, [whole]));
+  return (stored as Hashed).hash;
+}
+
+export const readCalibrations = async (db: Db, suite: string) =>
+  (await readRecords(db, { suite }, ['calibration'])) as Hashed<CalibrationRecord>[];
+
+export async function judgedOutputs(db: Db, { grader, replies }: CalibrationRecord): Promise<JudgedOutput[]> {
+  const pages = await Promise.all(replies.map((hash) => fixtureCache(db).get(repliesKey(hash))));
+  if (pages.includes(undefined)) {
+    throw new NotFoundError(
+      `This store lacks the judge's replies for a calibration of ${JSON.stringify(grader)}. Run \`docket store copy\` again where it was made, or calibrate again.`,
+    );
+  }
+  return pages.flat() as unknown as JudgedOutput[];
+}
+
+export const labelledItems = (judged: JudgedOutput[]): LabelledItem[] =>
+  judged.flatMap(({ case: { id, metadata }, labels, verdict: { verdict, reason } }) =>
+    labels.map((label) => ({ id, metadata, ...label, judge: { verdict, reason: scrub(reason) } })),
+  );

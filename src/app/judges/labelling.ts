@@ -1,0 +1,46 @@
+import { InputError } from '../../common/errors';
+import type { Person } from '../../model/records';
+import { createMask } from '../../privacy/mask';
+import { readNote } from '../../review/fields';
+import { personKey } from '../../review/quorum';
+import { insertSet, markClosed, saveLabel } from '../../store/labelling';
+import { findRun } from '../../store/runs';
+import { labellingSet, setNamed } from '../views/labelling';
+import type { LabellingSet } from '../views/types';
+import { NotFoundError, type Workspace } from '../workspace';
+import { drawForLabelling } from './draw';
+
+export async function openLabelling(
+  workspace: Workspace,
+  by: Person,
+  { run: id, grader, count }: { run: string; grader: string; count: number },
+): Promise<LabellingSet> {
+  const { store, run } = await workspace.run(id);
+  const { lines } = await drawForLabelling(workspace, grader, { from: run.id, count });
+  const created_at = workspace.clock().toISOString();
+  const head = { suite: run.plan.suite.name, run: run.id, grader, created_at, by, items: lines.length };
+  const { number } = await store.exclusive((tx) => insertSet(tx, head, lines));
+  return labellingSet(workspace, by, String(number));
+}
+
+export async function giveBlindLabel(
+  workspace: Workspace,
+  by: Person,
+  id: string,
+  { item, label, note }: { item: number; label: 'pass' | 'fail'; note?: string },
+): Promise<LabellingSet> {
+  await (await workspace.store()).exclusive(async (tx) => {
+    const set = await setNamed(tx, id);
+    if (set.closed) throw new InputError('This set is closed, and takes no more labels.');
+    if (item >= set.items) throw new NotFoundError(`This set's items go from 0 to ${set.items - 1}.`);
+    const mask = createMask((await findRun(tx, set.run))?.plan.suite.patterns);
+    const said = { label, note: mask(readNote(note) ?? '') || null };
+    await saveLabel(tx, set.number, personKey(by.name), { item, by, at: workspace.clock().toISOString(), ...said });
+  });
+  return labellingSet(workspace, by, id);
+}
+
+export async function closeLabelling(workspace: Workspace, me: Person, id: string): Promise<LabellingSet> {
+  await (await workspace.store()).exclusive(async (tx) => markClosed(tx, (await setNamed(tx, id)).number));
+  return labellingSet(workspace, me, id);
+}

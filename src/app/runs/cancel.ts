@@ -1,0 +1,23 @@
+import { InputError } from '../../common/errors';
+import type { Person } from '../../model/records';
+import { readPerson } from '../../review/fields';
+import { insertRecords, readRecords } from '../../store/records';
+import type { StoredRun } from '../../store/runs';
+import { entryFor, readWorkState } from '../../store/work';
+import type { Workspace } from '../workspace';
+import { follow } from './work';
+
+/** Stops a run for good. Its samples stay, and it can never pass. */
+export async function cancel(workspace: Workspace, id: string, by: Person | null = null): Promise<StoredRun> {
+  const person = by && readPerson(by);
+  const { store, run } = await workspace.run(id);
+  await store.exclusive(async (tx) => {
+    if ((await readRecords(tx, { run }, ['release'])).length > 0) {
+      throw new InputError(`Run ${run.id} has been released, and cannot be cancelled.`);
+    }
+    if ((await readWorkState(tx, run)).cancelled) return;
+    await insertRecords(tx, run.number, [{ kind: 'cancellation', ...entryFor(run, workspace.clock()), by: person }]);
+  });
+  await follow(workspace, run);
+  return run;
+}

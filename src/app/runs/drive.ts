@@ -1,0 +1,163 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, ServiceError } from '../../common/errors';
+import { readSealStatus } from '../../decisions/seal-status';
+import type { DecisionHead } from '../../store/decisions';
+import { readCounters, type StoredRun } from '../../store/runs';
+import type { Store } from '../../store/store';
+import type { Counters } from '../../store/tables';
+import { readWorkState } from '../../store/work';
+import type { Workspace } from '../workspace';
+import { Session, type SessionOptions } from './session';
+import { sendNewTraces } from './traces';
+
+const LOOK_MS = 40;
+/** Waiting for people can take weeks. */
+const WAITING_LOOK_MS = 150;
+/** How long a decision may be out of date before this process suspects a lost signal or a workflow that failed. */
+const NUDGE_MS = 2000;
+/** A server or a store that fails for this long is reported. The run stays resumable. */
+const PATIENCE_MS = 60_000;
+
+export interface Progress extends Omit<Counters, 'revision'> {
+  run: string;
+  planned: number;
+  phase: 'working' | 'deciding' | 'waiting';
+}
+
+export interface DriveOptions {
+  /** Stay until people have answered. */
+  wait?: boolean;
+  /** Stops the work of this process. The run can be resumed. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** With `wait`: called for each decision that still waits for people. */
+  onWaiting?(decision: DecisionHead): void | Promise<void>;
+}
+
+/** Follows a run through the store, and gives its workflow a server and workers for as long as it needs them. */
+class Driver {
+  private session?: Session;
+  private nudgedAt = 0;
+  private nudges = 0;
+  private revision = 0;
+  private announced?: number;
+  private missingWorkers = false;
+  private reached = false;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly store: Store,
+    private readonly run: StoredRun,
+    private readonly options: DriveOptions,
+    private readonly work: SessionOptions['work'],
+  ) {}
+
+  /** Gives `true` once the run has the decision that was waited for. */
+  async look(): Promise<boolean> {
+    const { workspace, store, run, options } = this;
+    const { open } = await readWorkState(store.db, run);
+    const { head, stale } = await readSealStatus(store.db, run, workspace.clock());
+    const phase = open ? 'working' : stale === null ? 'waiting' : 'deciding';
+    const decided = !open && stale === null;
+    if (decided && this.announced !== head.number && run.plan.suite.notify && !workspace.team) {
+      await (await import('../notify/in-background')).notifyBehind(workspace, run);
+    }
+    if (decided && (!options.wait || head.decision !== 'awaiting_review')) {
+      await this.session?.letWorkflowRest();
+      return true;
+    }
+
+    const { revision, ...counters } = await readCounters(store.db, run);
+    options.onProgress?.({ run: run.id, planned: run.planned, phase, ...counters });
+    if (this.session && revision !== this.revision) this.nudgedAt = Date.now();
+    this.revision = revision;
+    if (this.session?.isLost()) await this.detach();
+    if (this.session?.failure) throw this.session.failure;
+    if (decided) {
+      if (this.announced !== head.number) await options.onWaiting?.(head);
+      [this.announced, this.nudgedAt, this.nudges] = [head.number, Date.now(), 0];
+    } else if (Date.now() - this.nudgedAt > NUDGE_MS * 2 ** Math.min(this.nudges, 5)) {
+      await this.nudge(open?.queue);
+    }
+    await sleep(decided ? WAITING_LOOK_MS : LOOK_MS);
+    return false;
+  }
+
+  private async nudge(workQueue: string | undefined): Promise<void> {
+    const { workspace, store, run, work } = this;
+    const { home, clock, team, say } = workspace;
+    const attached = this.session !== undefined && (this.nudges > 0 || this.announced !== undefined);
+    this.session ??= await Session.open({ home, store, clock, team, say, run: run.id, work });
+    this.reached = true;
+    if (this.nudges > 0) await this.session.checkWorkflow();
+    await this.session.wake();
+    if (attached) await this.reportMissingWorkers(this.session, workQueue);
+    if (attached || work || !(await this.answeredByOthers(this.session))) await this.session.startWorkers();
+    this.nudgedAt = Date.now();
+    this.nudges++;
+  }
+
+  /** Another command may be waiting on this run with a worker ready, and this one then need not start any. */
+  private async answeredByOthers(session: Session): Promise<boolean> {
+    if (this.workspace.team) return true;
+    if (!(await session.hasWorkers(session.gateQueue))) return false;
+    for (const deadline = Date.now() + 400; Date.now() < deadline; await sleep(LOOK_MS)) {
+      if ((await readSealStatus(this.store.db, this.run, this.workspace.clock())).stale === null) return true;
+    }
+    return false;
+  }
+
+  private async reportMissingWorkers(session: Session, workQueue: string | undefined): Promise<void> {
+    const noGate = this.workspace.team && !(await session.hasWorkers(session.gateQueue));
+    const noWork = workQueue !== undefined && !this.work && !(await session.hasWorkers(workQueue));
+    if ((noGate || noWork) && !this.missingWorkers) {
+      const command = noWork
+        ? '`docket worker --queue NAME` in a folder with this suite at this revision'
+        : '`docket worker`';
+      this.workspace.say(`No worker has taken up run ${this.run.id}. It keeps waiting for one: start ${command}.`);
+    }
+    this.missingWorkers = noGate || noWork;
+  }
+
+  async detach(): Promise<void> {
+    const { session } = this;
+    [this.session, this.nudgedAt, this.nudges] = [undefined, 0, 0];
+    await session?.close();
+  }
+
+  /** Whether what went wrong may mend by itself: the local server can be started again, and a team's may come back. */
+  mayRecover(error: unknown): boolean {
+    return !this.session?.failure && (this.reached || !(error instanceof ServiceError));
+  }
+}
+
+/** Returns once the run has no open work and a sealed decision that reflects all evidence, or the signal aborts. */
+export async function drive(
+  workspace: Workspace,
+  run: StoredRun,
+  options: DriveOptions,
+  work?: SessionOptions['work'],
+) {
+  const driver = new Driver(workspace, await workspace.store(), run, options, work);
+  let failingSince: number | undefined;
+  try {
+    while (!options.signal?.aborted) {
+      try {
+        if (await driver.look()) break;
+        failingSince = undefined;
+      } catch (error) {
+        failingSince ??= Date.now();
+        if (!driver.mayRecover(error) || Date.now() - failingSince > PATIENCE_MS) {
+          throw new ServiceError(`${messageOf(error)}\nNothing is lost. Go on with: docket resume ${run.id}`, {
+            cause: error,
+          });
+        }
+        await sleep(250);
+      }
+    }
+  } finally {
+    await driver.detach();
+  }
+  // A team's workers send them as they seal.
+  if (!workspace.team && !options.signal?.aborted) await sendNewTraces(workspace, run);
+}

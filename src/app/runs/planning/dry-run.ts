@@ -1,0 +1,127 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { sumKnown } from '../../../compare/metrics/sums';
+import { openResources } from '../../../engine/resources';
+import { estimateGrader } from '../../../graders/judges/estimate';
+import { gradersDue } from '../../../graders/judges/settings';
+import type { PlannedCase } from '../../../model/plan';
+import { type PerRole, ROLES, type Role } from '../../../model/role';
+import { findRun } from '../../../store/runs';
+import { loadSuite } from '../../../suite/load';
+import type { Plan } from '../../../suite/plan';
+import type { LoadedSuite } from '../../../suite/types';
+import { ESTIMATE_ASSUMPTIONS, estimateCall } from '../../../systems/estimate';
+import { Workspace } from '../../workspace';
+import { planSuite, type RunOptions } from '../run';
+import { checkRunId, planCases } from './plan-run';
+
+interface Spending {
+  calls: number;
+  cost_usd: number | null;
+}
+
+export interface RoleEstimate extends Spending {
+  system: string;
+  samples: number;
+  /** Samples that are copied from the run `reused_from`, at no cost. */
+  reused: number;
+  reused_from: string | null;
+}
+
+export interface DryRun {
+  dry_run: true;
+  suite: string;
+  dataset: Plan['dataset'];
+  systems: PerRole<RoleEstimate | null>;
+  /** At most: what code settles is not put to a judge. */
+  judges: ({ grader: string; model: string } & Spending)[];
+  calls: { product: number; evaluation: number };
+  /** `known` leaves out the parts whose price is unknown. */
+  cost_usd: { product: number | null; evaluation: number | null; total: number | null; known: number };
+  budget_usd: number | null;
+  /** `null` without a budget, or when an unknown price leaves it open. */
+  within_budget: boolean | null;
+  assumptions: string;
+  warnings: string[];
+}
+
+function add(total: Spending, { calls, cost_usd }: Spending, times: number): void {
+  total.calls += calls * times;
+  total.cost_usd = sumKnown([total.cost_usd, cost_usd === null ? null : cost_usd * times]);
+}
+
+async function estimateRole(plan: Plan, cases: PlannedCase[], role: Role): Promise<RoleEstimate | null> {
+  const system = plan.systems[role];
+  if (!system) return null;
+  const samples = cases.reduce((sum, { planned }) => sum + planned[role], 0);
+  const reused = { reused: system.reuses ? samples : 0, reused_from: system.reuses?.run ?? null };
+  const estimate: RoleEstimate = { system: system.name, samples, ...reused, calls: 0, cost_usd: 0 };
+  for (const one of system.reuses ? [] : cases)
+    add(estimate, await estimateCall(system.config, one.case), one.planned[role]);
+  return estimate;
+}
+
+/** Reused samples are graded again, so they count here. */
+async function estimateJudges(plan: Plan, cases: PlannedCase[]): Promise<DryRun['judges']> {
+  const judges: DryRun['judges'] = [];
+  for (const [grader, { judge, type }] of Object.entries(plan.graders)) {
+    if (!judge) continue;
+    const estimate = { grader, model: judge.model, calls: 0, cost_usd: 0 };
+    for (const one of cases) {
+      if (type === 'pairwise' && one.planned.baseline === 0) continue;
+      const roles = ROLES.filter((role) => gradersDue(plan.suite, { ...one, role }, plan.seed).includes(grader));
+      const samples = roles.reduce((sum, role) => sum + one.planned[role], 0);
+      const each = samples > 0 && (await estimateGrader(plan.suite, one.case, grader));
+      if (each) add(estimate, each, samples);
+    }
+    judges.push(estimate);
+  }
+  return judges;
+}
+
+/** With no store yet it plans on a throwaway one, so that no state folder is left behind. */
+async function planOnly(workspace: Workspace, suite: LoadedSuite, options: RunOptions) {
+  const scratch = (await workspace.existingStore()) ? undefined : await mkdtemp(join(tmpdir(), 'docket-'));
+  const planning = scratch ? new Workspace({ cwd: workspace.cwd, home: scratch }) : workspace;
+  try {
+    const { db } = await planning.store();
+    const { plan, cases } = await planSuite(planning, suite, options);
+    // Without fixtures, so that no code of the user's is loaded.
+    const resources = await openResources(db, suite, { ...plan, suite: { ...plan.suite, fixtures: undefined } });
+    const known = options.id !== undefined && (await findRun(db, checkRunId(options.id)));
+    return { plan, known, cases: await planCases(planning, plan, cases, resources).finally(resources.close) };
+  } finally {
+    if (scratch) await planning.close().then(() => rm(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  }
+}
+
+/** The calls that a run would make, and an estimate of their cost. It needs no key, and calls and stores nothing. */
+export async function dryRun(workspace: Workspace, options: RunOptions = {}): Promise<DryRun> {
+  const suite = await loadSuite(options.suite, { ...workspace, revision: options.revision });
+  const { plan, cases, known: knownRun } = await planOnly(workspace, suite, options);
+  const baseline = await estimateRole(plan, cases, 'baseline');
+  const candidate = await estimateRole(plan, cases, 'candidate');
+  const roles = [baseline, candidate].filter((role) => role !== null);
+  const judges = await estimateJudges(plan, cases);
+
+  const callsOf = (parts: Spending[]) => parts.reduce((sum, { calls }) => sum + calls, 0);
+  const costOf = (parts: Spending[]) => sumKnown(parts.map(({ cost_usd }) => cost_usd));
+  const total = costOf([...roles, ...judges]);
+  const known = [...roles, ...judges].reduce((sum, { cost_usd }) => sum + (cost_usd ?? 0), 0);
+  const budget_usd = options.budgetUsd ?? plan.suite.budget_usd ?? null;
+  const goesOn = `Run ${options.id} exists, and would do only what it has left. These figures are for a new run.`;
+  return {
+    dry_run: true,
+    suite: plan.suite.name,
+    dataset: plan.dataset,
+    systems: { baseline, candidate },
+    judges,
+    calls: { product: callsOf(roles), evaluation: callsOf(judges) },
+    cost_usd: { product: costOf(roles), evaluation: costOf(judges), total, known },
+    budget_usd,
+    within_budget: budget_usd === null || (total === null && known <= budget_usd) ? null : known <= budget_usd,
+    assumptions: ESTIMATE_ASSUMPTIONS,
+    warnings: [...plan.warnings, ...(knownRun ? [goesOn] : [])],
+  };
+}

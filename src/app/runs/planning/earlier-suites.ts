@@ -1,0 +1,82 @@
+import { InputError } from '../../../common/errors';
+import { fingerprint } from '../../../common/hash';
+import { reveal } from '../../../common/revealed-secrets';
+import { changeId } from '../../../gate/people/suite-changes';
+import type { Since, SuiteChange } from '../../../model/suite-change';
+import { requirementsOfAll } from '../../../review/quorum';
+import { allCases } from '../../../store/cases';
+import { readRecords } from '../../../store/records';
+import { findRun, listRuns, type StoredRun } from '../../../store/runs';
+import type { Db } from '../../../store/store';
+import { loadSuiteAt } from '../../../suite/at-commit';
+import type { EarlierSuite } from '../../../suite/changes/differences';
+import { findSuiteChanges } from '../../../suite/changes/find';
+import type { Plan } from '../../../suite/plan';
+import type { LoadedSuite } from '../../../suite/types';
+import type { Workspace } from '../../workspace';
+import { lastRelease } from './last-release';
+
+const MOST_BLOCKED_SUITES = 20;
+const RUNS_SEARCHED = 100;
+
+function suiteOf(db: Db, run: StoredRun, kind: Since['kind']): EarlierSuite {
+  const { suite, graders, pins, secrets } = run.plan;
+  return { since: { kind, id: run.id }, config: reveal(suite, secrets), graders, pins, cases: allCases(db, run) };
+}
+
+/** A new `name` must not be a way to leave a file's history behind. */
+async function nameWithHistory(db: Db, { suite, file }: Plan): Promise<string> {
+  if ((await readRecords(db, { suite: suite.name }, ['release'])).length > 0) return suite.name;
+  const earlier = (await listRuns(db, { limit: RUNS_SEARCHED })).findLast(
+    ({ plan }) => plan.file?.absolute === file?.absolute && !plan.noise_of,
+  );
+  return earlier?.plan.suite.name ?? suite.name;
+}
+
+/** One run for each form that the suite was blocked in. Another pull request's suite is not this one's past. */
+async function blockedSince(db: Db, names: string[], time: string, { ci }: Plan): Promise<StoredRun[]> {
+  const blocks = (await Promise.all(names.map((suite) => readRecords(db, { suite }, ['block'])))).flat();
+  const forms = new Map<string, StoredRun>();
+  for (const id of new Set(blocks.toReversed().flatMap(({ run, at }) => (run !== null && at > time ? run : [])))) {
+    const run = await findRun(db, id);
+    if (!run || ![null, ci?.pull_request].includes(run.plan.ci?.pull_request ?? null)) continue;
+    const { suite, dataset, graders } = run.plan;
+    forms.set(fingerprint([{ ...suite, systems: suite.systems[suite.baseline ?? ''] }, dataset, graders]), run);
+    if (forms.size === MOST_BLOCKED_SUITES) break;
+  }
+  return [...forms.values()].reverse();
+}
+
+/** What cannot be compared could have been loosened in any way, so a person must say that it was not. */
+function unreadableBase({ message }: InputError, since: Since, { pins, config }: LoadedSuite): SuiteChange {
+  const loosening = {
+    subject: 'base',
+    name: since.id,
+    before: null,
+    after: { problem: message.slice(0, 1000) },
+  } as const;
+  const id = fingerprint([changeId({ ...loosening, after: null }), pins.suite, pins.cases, pins.files]);
+  return { id, ...loosening, since, reviewers: requirementsOfAll(config.gate) };
+}
+
+/** Holds a suite against that of its last release, of the base branch in CI, and of each run that was blocked since. */
+export async function suiteChangesOf(workspace: Workspace, suite: LoadedSuite, plan: Plan): Promise<SuiteChange[]> {
+  const { db } = await workspace.store();
+  const name = await nameWithHistory(db, plan);
+  const release = await lastRelease(db, name);
+  const earlier = release ? [suiteOf(db, release.run, 'release')] : [];
+  const unknown: SuiteChange[] = [];
+
+  if (plan.ci?.base_commit) {
+    const since = { kind: 'base', id: plan.ci.base_commit } as const;
+    const base = await loadSuiteAt(since.id, suite, workspace.cwd).catch((error) => {
+      if (!(error instanceof InputError)) throw error;
+      unknown.push(unreadableBase(error, since, suite));
+    });
+    if (base) earlier.push({ ...base, since });
+  }
+
+  const blocked = await blockedSince(db, [...new Set([name, plan.suite.name])], release?.at ?? '', plan);
+  earlier.push(...blocked.map((run) => suiteOf(db, run, 'blocked')));
+  return [...unknown, ...(await findSuiteChanges(earlier, suite, plan.dataset.tier))];
+}

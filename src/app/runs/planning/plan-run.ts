@@ -1,0 +1,174 @@
+import { randomBytes } from 'node:crypto';
+import { relative } from 'node:path';
+import { InputError } from '../../../common/errors';
+import { reveal } from '../../../common/revealed-secrets';
+import { secretsIn } from '../../../common/secrets';
+import type { RunResources } from '../../../engine/resources';
+import type { LoadedCase } from '../../../model/case';
+import type { PlannedCase } from '../../../model/plan';
+import { ROLES, type Role } from '../../../model/role';
+import { allCases } from '../../../store/cases';
+import { getRun, type StoredRun } from '../../../store/runs';
+import type { Db } from '../../../store/store';
+import type { Plan, PlannedSystem } from '../../../suite/plan';
+import { calledSystem } from '../../../suite/planned-systems';
+import { RELEASED } from '../../../suite/schema';
+import type { LoadedSuite } from '../../../suite/types';
+import { hashOfFields, metadataReadBy } from '../../../systems/metadata-read';
+import type { SystemConfig } from '../../../systems/schema';
+import { isRunId, LATEST, type Workspace } from '../../workspace';
+import { suiteChangesOf } from './earlier-suites';
+import { passedInRelease, releasedRun } from './last-release';
+
+export function checkRunId(id: string): string {
+  if (isRunId(id)) return id;
+  throw new InputError(
+    `"${id}" cannot be a run's id. Use up to 128 letters, digits, ".", "_" and "-", and not the word ${LATEST}.`,
+  );
+}
+
+export function checkScheduleName(name: string): void {
+  if (/^[A-Za-z0-9][\w.-]{0,63}$/.test(name)) return;
+  throw new InputError(
+    `A schedule's name has up to 64 letters, digits, ".", "_" and "-", and begins with a letter or digit.`,
+  );
+}
+
+export function newRunId(now: Date): string {
+  return `${now.toISOString().slice(0, 10).replaceAll('-', '')}-${randomBytes(3).toString('hex')}`;
+}
+
+/** A role whose samples a stored run already holds. It keeps the description of the system that made them. */
+export function reusedSystem(source: StoredRun, role: Role): PlannedSystem | undefined {
+  const system = source.plan.systems[role];
+  return system && { ...system, reuses: { run: source.id, role } };
+}
+
+export async function baselineOf(db: Db, suite: LoadedSuite): Promise<PlannedSystem | undefined> {
+  const { name, baseline } = suite.config;
+  if (baseline !== RELEASED) return baseline === undefined ? undefined : calledSystem(suite, baseline);
+  return releasedBaseline(db, name);
+}
+
+export async function releasedBaseline(db: Db, name: string): Promise<PlannedSystem | undefined> {
+  const released = await releasedRun(db, name);
+  if (released) return reusedSystem(released, 'candidate');
+  throw new InputError(
+    `The baseline is \`released\`, but this store holds no release of ${name}. ` +
+      'For the first one: `docket run --no-baseline`, then `docket release RUN`.',
+  );
+}
+
+export interface PlanOptions extends Pick<Plan, 'schedule' | 'ci'> {
+  id?: string;
+  tier?: string;
+  revision?: string;
+  systems: Plan['systems'];
+  regrades?: string[];
+}
+
+export function makePlan(workspace: Workspace, suite: LoadedSuite, cases: LoadedCase[], options: PlanOptions): Plan {
+  const now = workspace.clock();
+  const used = new Set(cases.flatMap((loaded) => loaded.graders));
+  const secrets = secretsIn([suite.config]);
+  return {
+    format: 2,
+    run: options.id ?? newRunId(now),
+    created_at: now.toISOString(),
+    seed: suite.config.seed,
+    suite: suite.config,
+    pins: suite.pins,
+    file: { from_home: relative(workspace.home, suite.path), absolute: suite.path, origin: suite.origin },
+    ...(options.revision !== undefined && { revision_stated: true }),
+    dataset: {
+      version: suite.pins.cases,
+      cases: cases.length,
+      total_cases: suite.cases.length,
+      tier: options.tier === undefined || options.tier === 'full' ? null : options.tier,
+    },
+    systems: options.systems,
+    graders: Object.fromEntries(Object.entries(suite.graders).filter(([name]) => used.has(name))),
+    regrades: options.regrades ?? [],
+    warnings: suite.warnings,
+    ...(secrets.length > 0 && { secrets }),
+    ...(suite.changelog && { changelog: suite.changelog }),
+    ...(options.schedule !== undefined && { schedule: options.schedule }),
+    ...(options.ci && { ci: options.ci }),
+  };
+}
+
+/** Adds what the suite's past says of this plan: its last release, and the changes since that could hide a loss. */
+export async function withHistory(workspace: Workspace, suite: LoadedSuite, plan: Plan): Promise<Plan> {
+  const released = await releasedRun((await workspace.store()).db, plan.suite.name);
+  const suite_changes = await suiteChangesOf(workspace, suite, plan);
+  const changed = suite_changes.filter(({ subject, since }) => subject === 'grader' && since.kind === 'release');
+  const graders = Object.keys(released?.plan.graders ?? {}).filter((name) => !changed.some((one) => one.name === name));
+  return {
+    ...plan,
+    ...(released && { release: { run: released.id, graders } }),
+    ...(suite_changes.length > 0 && { suite_changes }),
+  };
+}
+
+/** How many samples a role owes for a case, and where a stored run holds them. */
+type Owed = (loaded: LoadedCase) => { count: number; reuses?: number };
+
+/**
+ * A case gets the samples of the stored case with its id, or with an id that is gone, if the system is sent the same:
+ * the input, and the metadata that it reads.
+ */
+async function owedByReuse(
+  db: Db,
+  config: SystemConfig,
+  reuses: NonNullable<PlannedSystem['reuses']>,
+  cases: LoadedCase[],
+): Promise<Owed> {
+  const isRead = metadataReadBy(config);
+  const sent = ({ case: { metadata }, input_hash, secrets }: LoadedCase) =>
+    input_hash + hashOfFields(reveal(metadata, secrets), isRead);
+  const ids = new Set(cases.map((loaded) => loaded.case.id));
+  const stored = new Map<string, ReturnType<Owed>>();
+  for await (const planned of allCases(db, await getRun(db, reuses.run))) {
+    const key = ids.has(planned.case.id) ? `${sent(planned)}/${planned.case.id}` : sent(planned);
+    stored.set(key, { count: planned.planned[reuses.role], reuses: planned.position });
+  }
+  return (loaded) => stored.get(`${sent(loaded)}/${loaded.case.id}`) ?? stored.get(sent(loaded)) ?? { count: 0 };
+}
+
+async function owedBy(db: Db, plan: Plan, role: Role, cases: LoadedCase[], resources: RunResources): Promise<Owed> {
+  const system = plan.systems[role];
+  if (!system) return () => ({ count: 0 });
+  if (system.reuses) return owedByReuse(db, system.config, system.reuses, cases);
+
+  const recorded = system.config.type === 'recorded' ? await resources.system(role) : undefined;
+  const stored = (loaded: LoadedCase) => recorded?.storedRepeats?.(loaded.case.id);
+  if (system.config.type === 'recorded' && !cases.some(stored)) {
+    const message = `holds no result for any case of the suite. Results are matched by id, such as "${cases[0]?.case.id}".`;
+    throw new InputError({ file: system.config.file, message });
+  }
+  return (loaded) => ({ count: loaded.case.repeats ?? plan.suite.repeats ?? (stored(loaded) || 1) });
+}
+
+export async function planCases(
+  workspace: Workspace,
+  plan: Plan,
+  cases: LoadedCase[],
+  resources: RunResources,
+): Promise<PlannedCase[]> {
+  const { db } = await workspace.store();
+  const passed = await passedInRelease(workspace, plan);
+  const [owedByBaseline, owedByCandidate] = (await Promise.all(
+    ROLES.map((role) => owedBy(db, plan, role, cases, resources)),
+  )) as [Owed, Owed];
+  return cases.map((loaded, position) => {
+    const [baseline, candidate] = [owedByBaseline(loaded), owedByCandidate(loaded)];
+    const reused = baseline.reuses !== undefined || candidate.reuses !== undefined;
+    return {
+      position,
+      planned: { baseline: baseline.count, candidate: candidate.count },
+      ...loaded,
+      ...(passed(loaded) && { passed_in_release: true }),
+      ...(reused && { reuses: { baseline: baseline.reuses, candidate: candidate.reuses } }),
+    };
+  });
+}

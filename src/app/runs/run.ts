@@ -1,0 +1,141 @@
+import { InputError } from '../../common/errors';
+import { openResources, type RunResources } from '../../engine/resources';
+import type { LoadedCase } from '../../model/case';
+import { createRun, findRun, type StoredRun } from '../../store/runs';
+import { loadSuite } from '../../suite/load';
+import type { Plan } from '../../suite/plan';
+import { calledSystem } from '../../suite/planned-systems';
+import { BUILT_IN_TIERS, selectTier } from '../../suite/tiers';
+import type { LoadedSuite } from '../../suite/types';
+import { expectTemporal } from '../../temporal/place';
+import type { Workspace } from '../workspace';
+import { recordListedExemptions } from './listed-exemptions';
+import { AUTO_TIER, chooseTier } from './planning/auto-tier';
+import {
+  baselineOf,
+  checkRunId,
+  checkScheduleName,
+  makePlan,
+  planCases,
+  releasedBaseline,
+  withHistory,
+} from './planning/plan-run';
+import { recentlyRegressed } from './planning/recent';
+import { goOn } from './resume';
+import { checkQueue, firstOrder, type WorkOptions, work } from './work';
+
+export interface SuiteOptions {
+  /** Default: `docket.yaml`. */
+  suite?: string;
+  /** Default: git's commit and uncommitted changes. */
+  revision?: string;
+}
+
+export interface RunOptions extends SuiteOptions, WorkOptions {
+  /** A known id goes on with that run. */
+  id?: string;
+  tier?: string;
+  /** `false` runs the candidate alone, as for a first release. */
+  baseline?: boolean;
+  /** Makes it a turn of this schedule: the whole set, against the release, whatever the suite's `baseline`. */
+  schedule?: string;
+}
+
+/** `undefined`: another command took the id first. */
+export async function storePlan(workspace: Workspace, plan: Plan, cases: LoadedCase[], resources: RunResources) {
+  const store = await workspace.store();
+  const planned = await planCases(workspace, plan, cases, resources);
+  const unanswered = planned.filter((one) => one.planned.candidate === 0).map((one) => one.case.id);
+  if (unanswered.length === 0) return createRun(store, plan, planned);
+  throw new InputError(
+    `Run ${plan.regrades[0]} has no samples of ${unanswered.length} of the suite's cases, such as "${unanswered[0]}": ` +
+      'they are new, or their input, or metadata that the system reads, changed. `docket run` calls the systems for them.',
+  );
+}
+
+async function checkAndStore(
+  workspace: Workspace,
+  plan: Plan,
+  cases: LoadedCase[],
+  resources: RunResources,
+  { queue }: WorkOptions,
+) {
+  if (queue === undefined) await resources.check();
+  return storePlan(workspace, plan, cases, resources);
+}
+
+/** Stores the plan and does its work. `undefined`: another command took the id first. */
+export async function start(
+  workspace: Workspace,
+  suite: LoadedSuite,
+  plan: Plan,
+  cases: LoadedCase[],
+  options: WorkOptions,
+) {
+  await expectTemporal(workspace.home);
+  const store = await workspace.store();
+  const resources = await openResources(store.db, suite, plan);
+  // Not awaited: a function that waits keeps the cases in memory for the whole run.
+  return checkAndStore(workspace, plan, cases, resources, options)
+    .then(async (run) => {
+      if (!run) return undefined;
+      await recordListedExemptions(workspace, run, plan.suite);
+      await work(workspace, run, firstOrder(store, run, options), options, resources);
+      return run;
+    })
+    .finally(resources.close);
+}
+
+/** The plan of a new run of a suite, and its cases. */
+export async function planSuite(workspace: Workspace, suite: LoadedSuite, options: RunOptions & Pick<Plan, 'ci'>) {
+  const { db } = await workspace.store();
+  let { tier, schedule } = options;
+  if (schedule !== undefined) {
+    checkScheduleName(schedule);
+    if ((tier ?? 'full') !== 'full' || options.baseline === false) {
+      throw new InputError(
+        'A scheduled run takes the whole set and the released baseline: leave out --tier and --no-baseline.',
+      );
+    }
+  }
+  if (tier === AUTO_TIER) {
+    const chosen = await chooseTier(db, suite);
+    workspace.say(`Tier ${chosen.tier}: ${chosen.why}.`);
+    tier = chosen.tier;
+  }
+  const regressed = tier === 'pr' ? await recentlyRegressed(db, suite.config.name) : new Set<string>();
+  const cases = selectTier(suite, tier, regressed);
+  const suiteBaseline = () => (options.baseline === false ? undefined : baselineOf(db, suite));
+  const baseline = await (schedule === undefined ? suiteBaseline() : releasedBaseline(db, suite.config.name));
+  const systems = { baseline, candidate: calledSystem(suite, suite.config.candidate) };
+  const plan = makePlan(workspace, suite, cases, { ...options, tier, systems });
+  return { plan: await withHistory(workspace, suite, plan), cases };
+}
+
+/** Why a stored run cannot answer this call: a part of the set does not speak for the whole, nor one role for two. */
+function otherQuestion(plan: Plan, { config }: LoadedSuite, { tier, baseline, schedule }: RunOptions) {
+  const knownTier = plan.dataset.tier ?? 'full';
+  if (!(tier === AUTO_TIER ? BUILT_IN_TIERS : [tier ?? 'full']).includes(knownTier))
+    return `is of the tier ${knownTier}`;
+  if (schedule !== undefined && schedule !== plan.schedule) return `is no turn of the schedule ${schedule}`;
+  return baseline !== false && config.baseline !== undefined && !plan.systems.baseline ? 'has no baseline' : undefined;
+}
+
+/** Runs a suite to its decision, and gives the run. */
+export async function runSuite(workspace: Workspace, options: RunOptions = {}): Promise<StoredRun> {
+  const { id, revision } = options;
+  checkQueue(workspace, options);
+  if (id !== undefined) checkRunId(id);
+  const suite = await loadSuite(options.suite, { ...workspace, revision });
+  const { db } = await workspace.store();
+
+  const known = id === undefined ? undefined : await findRun(db, id);
+  if (!known) {
+    const { plan, cases } = await planSuite(workspace, suite, options);
+    return start(workspace, suite, plan, cases, options).then((run) => run ?? runSuite(workspace, options));
+  }
+  const other = otherQuestion(known.plan, suite, options);
+  if (other) throw new InputError(`Run ${id} ${other}. Go on with \`docket resume ${id}\`, or choose another id.`);
+  await goOn(workspace, known, options, suite);
+  return known;
+}

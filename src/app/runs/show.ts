@@ -1,0 +1,56 @@
+import { isHeldOut } from '../../cases/splits';
+import type { CaseResult } from '../../gate/types';
+import type { PlannedCase } from '../../model/plan';
+import { type Look, type Person, recordsOf } from '../../model/records';
+import { createMask } from '../../privacy/mask';
+import { underBlindVote, withholdOutcome, withholdVerdicts } from '../../report/blind-votes';
+import { type CaseEvidence, readCaseEvidence } from '../../report/case-evidence';
+import { maskResult } from '../../report/masking';
+import { readPerson } from '../../review/fields';
+import { insertRecords, readGateRecords } from '../../store/records';
+import type { StoredRun } from '../../store/runs';
+import { entryFor } from '../../store/work';
+import type { Workspace } from '../workspace';
+import { caseOf, currentResults } from './results';
+
+export interface ShownCase extends CaseEvidence {
+  run: string;
+  result: CaseResult;
+}
+
+export interface ShowOptions {
+  /** Leave matches of the privacy patterns as they are stored. */
+  unmask?: boolean;
+  /** Who asks to see a held-out case. The look is recorded before anything is read. */
+  reveal?: Person;
+}
+
+/** Puts on record that a person sees a held-out case. Any other case needs no record. */
+export async function recordLook(workspace: Workspace, run: StoredRun, planned: PlannedCase, by: Person) {
+  if (!isHeldOut(planned.case)) return undefined;
+  const about = { case_id: planned.case.id, content: planned.content, by: readPerson(by) };
+  const look: Look = { kind: 'look', ...entryFor(run, workspace.clock()), ...about };
+  const store = await workspace.store();
+  return recordsOf(await store.exclusive((tx) => insertRecords(tx, run.number, [look])), 'look')[0];
+}
+
+export async function show(
+  workspace: Workspace,
+  id: string,
+  caseId: string,
+  { unmask, reveal }: ShowOptions = {},
+): Promise<ShownCase> {
+  const { store, run } = await workspace.run(id);
+  const planned = await caseOf(store.db, run, caseId);
+  const { caseAt, evaluation } = await currentResults(workspace, run);
+  const records = await readGateRecords(store.db, run);
+  const withheld = await underBlindVote(store.db, run, { records, waiting: evaluation.waiting }, null);
+  const result = withholdOutcome(await caseAt(planned.position), withheld);
+  const mask = unmask ? undefined : createMask(run.plan.suite.patterns);
+  const look = reveal && (await recordLook(workspace, run, planned, reveal));
+  return {
+    run: run.id,
+    result: mask ? maskResult(result, mask) : result,
+    ...withholdVerdicts(await readCaseEvidence(store.db, run, planned, mask, look), withheld),
+  };
+}

@@ -1,0 +1,43 @@
+import { readdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { InputError } from '../../common/errors';
+import { shownPath } from '../../files/text';
+import { TEMPLATES } from '../../integrations/templates';
+import { suiteAround } from '../../integrations/templates/around';
+import type { TemplateName } from '../../integrations/templates/names';
+import type { OwnFiles } from '../../integrations/templates/own-cases';
+import type { Starter } from '../../integrations/templates/types';
+import { refuseSecondSuite, type WrittenSuite, writeSuite } from '../../integrations/templates/write';
+import type { Workspace } from '../workspace';
+
+export interface InitOptions extends Partial<OwnFiles> {
+  /** Default: the working folder. */
+  dir?: string;
+  /** Default: `assistant`, unless there are `cases`. */
+  template?: TemplateName;
+}
+
+export interface InitResult extends WrittenSuite, Pick<Starter, 'notes' | 'columns'> {
+  /** A program to start with Node before the first run. */
+  service: string | null;
+}
+
+const ABOUT_CASES = ['id', 'input', 'reference', 'output', 'outputs', 'model', 'sheet', 'encoding'] as const;
+
+/** Writes a working suite from a template, or around the user's own cases. It overwrites nothing. */
+export async function initSuite({ cwd }: Workspace, options: InitOptions = {}): Promise<InitResult> {
+  const { cases, template } = options;
+  const dir = resolve(cwd, options.dir ?? '.');
+  const stray = ABOUT_CASES.find((key) => options[key] !== undefined);
+  if (stray && !cases) throw new InputError(`--${stray} goes with --cases FILE.`);
+  if (template && cases) throw new InputError('A template brings its own cases. Give --template or --cases, not both.');
+  refuseSecondSuite(dir, cwd);
+  const name = basename(dir) || 'suite';
+  const { files, service, ...chosen } = cases
+    ? await suiteAround({ ...options, cases }, name, dir, cwd)
+    : TEMPLATES[template ?? 'assistant'](name);
+  const [table] = cases || template ? [] : readdirSync(cwd).filter((file) => /^[^~].*\.(csv|tsv|xlsx)$/i.test(file));
+  if (table) chosen.notes.push(`For a suite around ${table} instead, name it with --cases, and another folder.`);
+  const written = await writeSuite(dir, files, cwd);
+  return { ...written, ...chosen, service: service ? shownPath(join(dir, service), cwd) : null };
+}

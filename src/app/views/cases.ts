@@ -1,0 +1,113 @@
+import { isHeldOut } from '../../cases/splits';
+import type { CaseKind } from '../../decisions/listing';
+import type { PlannedCase } from '../../model/plan';
+import type { Person } from '../../model/records';
+import { withholdOutcome } from '../../report/blind-votes';
+import { maskResult } from '../../report/masking';
+import { rangeOf, readCases } from '../../store/cases';
+import { runsWithCase } from '../../store/overviews';
+import { readRecords } from '../../store/records';
+import { getRun, type StoredRun } from '../../store/runs';
+import { caseOf } from '../runs/results';
+import type { Workspace } from '../workspace';
+import { asksForOutcome, idTest, kindTest } from './case-filter';
+import { briefModel } from './head';
+import { Masking } from './masking';
+import { newestFirst, pageOf } from './paging';
+import { searchCases } from './search';
+import { fromSnapshot, type Snapshot } from './snapshot';
+import type { CaseFilter, CaseInRun, CaseRow, CountedPage, Page, PageQuery } from './types';
+import { Visibility } from './visibility';
+
+const PREVIEW_LENGTH = 200;
+
+/** Lower comes first. */
+function concernOf({ flip, baseline, candidate }: CaseKind): number {
+  const failing = candidate.outcome === 'fail';
+  return [
+    flip === 'regressed',
+    failing && baseline?.outcome !== 'fail',
+    candidate.errored > 0 || (baseline?.errored ?? 0) > 0,
+    candidate.pending > 0,
+    failing,
+    candidate.passed < candidate.graded,
+    flip === 'fixed',
+    true,
+  ].indexOf(true);
+}
+
+/** `positions` come in their own order, which settles ties. */
+function inOrder({ listing, evaluation }: Snapshot, positions: number[], order: CaseFilter['order']): number[] {
+  if (order === 'position') return positions;
+  if (order === 'cost' || order === 'latency') {
+    const figures = listing[order];
+    return positions.sort((a, b) => (figures[b] as number) - (figures[a] as number));
+  }
+  const [blocking, waiting] = [new Set(evaluation.blocking_cases), new Set(evaluation.waiting.map((one) => one.case))];
+  const ranks = listing.kinds.map((kind) => concernOf(kind) * 2 + Number(!kind.critical));
+  const groups: number[][] = [];
+  for (const position of positions) {
+    const id = listing.ids[position] as string;
+    const rank =
+      (blocking.has(id) ? 0 : waiting.has(id) ? 16 : 32) + (ranks[listing.kind[position] as number] as number);
+    groups[rank] ??= [];
+    groups[rank].push(position);
+  }
+  return groups.flat();
+}
+
+function previewOf({ case: testCase }: PlannedCase, masking: Masking): string | null {
+  return isHeldOut(testCase) ? null : masking.preview(testCase.input, PREVIEW_LENGTH);
+}
+
+export async function casesPage(workspace: Workspace, run: StoredRun, me: Person, query: CaseFilter & PageQuery) {
+  const { db } = await workspace.store();
+  const masking = new Masking(run);
+  const matchesKind = kindTest(run.plan, query, masking.text);
+  const found = query.search ? await searchCases(db, run, query.search) : undefined;
+
+  return fromSnapshot(workspace, run, async (snapshot): Promise<CountedPage<CaseRow>> => {
+    const { listing, evaluation } = snapshot;
+    const { warnings } =
+      (query.warning ?? -1) < evaluation.warnings.length ? evaluation : (await briefModel(db, run, snapshot)).head;
+    const [kinds, matchesId] = [listing.kinds.map(matchesKind), idTest({ ...evaluation, warnings }, query)];
+    const { withheld } = await Visibility.of(db, run, me, evaluation.waiting);
+    const wouldTell = asksForOutcome(query);
+    const positions: number[] = [];
+    listing.ids.forEach((id, at) => {
+      if (wouldTell && withheld.has(id)) return;
+      if (kinds[listing.kind[at] as number] && found?.has(at) !== false && matchesId(id)) positions.push(at);
+    });
+    const page = pageOf(inOrder(snapshot, positions, query.order), query);
+    const waiting = new Set(evaluation.waiting.map((item) => item.case));
+    const items: CaseRow[] = [];
+    for (const position of page.items) {
+      const result = maskResult(withholdOutcome(await snapshot.caseAt(position), withheld), masking.text);
+      const [planned] = (await readCases(db, run, rangeOf(result))) as [PlannedCase];
+      items.push({ ...result, preview: previewOf(planned, masking), waiting: waiting.has(result.id) });
+    }
+    return { ...page, items };
+  });
+}
+
+export async function caseHistory(workspace: Workspace, run: StoredRun, me: Person, query: PageQuery & { id: string }) {
+  const { db } = await workspace.store();
+  const suite = run.plan.suite.name;
+  const {
+    content,
+    case: { id: caseId },
+  } = await caseOf(db, run, query.id);
+  const released = new Set((await readRecords(db, { suite }, ['release'])).map((record) => record.run));
+
+  async function inRun({ id, position }: { id: string; position: number }): Promise<CaseInRun> {
+    const other = await getRun(db, id);
+    const { created_at, systems } = other.plan;
+    const result = await fromSnapshot(workspace, other, async ({ caseAt, evaluation }) =>
+      withholdOutcome(await caseAt(position), (await Visibility.of(db, other, me, evaluation.waiting)).withheld),
+    );
+    const about = { run: id, created_at, released: released.has(id), candidate: systems.candidate.name };
+    return { ...about, result: maskResult(result, new Masking(other).text), same_content: result.content === content };
+  }
+  const read = (range: { before?: number; limit: number }) => runsWithCase(db, suite, caseId, range);
+  return newestFirst({ limit: 20, ...query }, read, inRun) satisfies Promise<Page<CaseInRun>>;
+}

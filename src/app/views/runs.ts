@@ -1,0 +1,107 @@
+import { readSealStatus } from '../../decisions/seal-status';
+import { conclusionOf } from '../../report/conclusion';
+import { type DecisionHead, lastDecision, readDecision } from '../../store/decisions';
+import { readLastDecisions } from '../../store/overviews';
+import { readRecords } from '../../store/records';
+import { getRun, listRuns, type StoredRun } from '../../store/runs';
+import { summarise } from '../runs/list';
+import type { Workspace } from '../workspace';
+import { briefModel } from './head';
+import { Masking } from './masking';
+import { newestFirst } from './paging';
+import { snapshotOf } from './snapshot';
+import type { Page, PageQuery, RunOverview, RunStatus, TrendPoint } from './types';
+
+const SLICES_PER_FIELD = 200;
+
+export async function runStatus(workspace: Workspace, run: StoredRun): Promise<RunStatus> {
+  const { db } = await workspace.store();
+  for (;;) {
+    const before = await lastDecision(db, run);
+    const summary = await summarise(db, run, workspace.clock());
+    const seal = (await lastDecision(db, run))?.number ?? null;
+    if (seal === (before?.number ?? null)) return { ...summary, seal };
+  }
+}
+
+export async function runsPage(workspace: Workspace, query: PageQuery & { suite?: string }): Promise<Page<RunStatus>> {
+  const { db } = await workspace.store();
+  return newestFirst(
+    query,
+    (range) => listRuns(db, { ...range, suite: query.suite }),
+    (run) => runStatus(workspace, run),
+  );
+}
+
+export async function trend(workspace: Workspace, query: PageQuery & { suite: string; released?: boolean }) {
+  const { db } = await workspace.store();
+  const released = new Set((await readRecords(db, { suite: query.suite }, ['release'])).map(({ run }) => run));
+  const decided = await readLastDecisions(db, query.suite);
+  const wanted = decided.filter(({ id }) => query.released === undefined || query.released === released.has(id));
+
+  async function point({ id }: { id: string }): Promise<TrendPoint> {
+    const run = await getRun(db, id);
+    const { head, stale } = await readSealStatus(db, run, workspace.clock());
+    const sealed = await readDecision(db, run, (head as DecisionHead).number);
+    const metrics = Object.entries(sealed.metrics).map(([name, { candidate }]) => [
+      name,
+      { value: candidate.value, interval: candidate.interval },
+    ]);
+    const { created_at, dataset, systems, schedule = null } = run.plan;
+    const about = {
+      run: id,
+      created_at,
+      dataset,
+      schedule,
+      candidate: systems.candidate.name,
+      released: released.has(id),
+    };
+    const { decision } = sealed;
+    const { may_ship } = conclusionOf({ decision, stale, dataset });
+    return { ...about, decision, stale, may_ship, metrics: Object.fromEntries(metrics) };
+  }
+  return newestFirst(
+    query,
+    async ({ before = Infinity, limit }: { before?: number; limit: number }) =>
+      wanted.filter(({ number }) => number < before).slice(0, limit),
+    point,
+  );
+}
+
+/** A report adds warnings of its own after the gate's. */
+const counted = <Item extends { cases?: string[] }>(items: Item[], ofGate: Item[]) =>
+  items.map((item, place) => ({ ...item, cases: (ofGate[place] ?? item).cases?.length ?? 0 }));
+
+export async function runOverview(workspace: Workspace, run: StoredRun): Promise<RunOverview> {
+  const { db } = await workspace.store();
+  // First, so that whoever waits for its `seal` to change never keeps older figures.
+  const status = await runStatus(workspace, run);
+  const snapshot = await snapshotOf(workspace, run);
+  const { evaluation } = snapshot;
+  const { head } = await briefModel(db, run, snapshot);
+  const masking = new Masking(run);
+  const slices = [...new Set(head.slices.map(({ by }) => by))].flatMap((field) =>
+    head.slices.filter(({ by }) => by === field).slice(0, SLICES_PER_FIELD),
+  );
+  const exemptions = <Exemption extends { case: string; owner: string }>(all: Exemption[]) =>
+    all.map((one) => ({ ...masking.whole(one), case: one.case, owner: one.owner }));
+  return {
+    ...head,
+    reasons: counted(head.reasons, evaluation.reasons),
+    warnings: counted(head.warnings, evaluation.warnings),
+    rules: counted(head.rules, evaluation.rules),
+    max_drop: head.max_drop && { ...head.max_drop, cases: evaluation.max_drop?.cases.length ?? 0 },
+    slices,
+    coverage: head.coverage.map(({ by, values }) => ({ by, values: values.slice(0, SLICES_PER_FIELD) })),
+    waivers: exemptions(evaluation.waivers),
+    quarantines: exemptions(evaluation.quarantines),
+    waiting: evaluation.waiting.length,
+    blocking_cases: evaluation.blocking_cases.length,
+    new_cases: evaluation.new_cases.length,
+    calibration_backlog: evaluation.calibration_backlog.length,
+    unstable: { baseline: evaluation.unstable.baseline.length, candidate: evaluation.unstable.candidate.length },
+    status,
+    grader_info: run.plan.graders,
+    more_slices: head.slices.length - slices.length,
+  };
+}

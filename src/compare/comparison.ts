@@ -1,0 +1,101 @@
+import type { Role } from '../model/role';
+import type { Aggregator } from './metrics/aggregator';
+import { counterFor } from './metrics/aggregators';
+import { allGraders, type Counter, passRate } from './metrics/of-verdicts';
+import { metricResult, type Reporting, reportedAggregators } from './metrics/reported';
+import { type Comparison, compareFamily, comparePairs } from './paired';
+import { type Scope, slicesOf } from './slices';
+import { noSamples } from './tally/outcomes';
+import type { Row } from './tally/rows';
+import type { Compared, Figures, GraderResult, JudgeResult, Paired, SampleCounts, SliceResult } from './types';
+
+type RoleFigures = Pick<Figures, 'metrics' | 'paired' | 'graders' | 'slices' | 'coverage'>;
+
+export function countSamples(counter: Counter, rows: readonly Row[], role: Role): SampleCounts {
+  const total = noSamples();
+  for (const row of rows) {
+    const counts = counter(row, role);
+    if (!counts) continue;
+    total.planned += counts.planned;
+    total.passed += counts.passed;
+    total.failed += counts.failed;
+    total.errored += counts.errored;
+    total.pending += counts.pending;
+    total.unfinished += counts.unfinished;
+    total.not_judged += counts.not_judged;
+  }
+  return total;
+}
+
+function graderResult(
+  name: string,
+  counter: Counter,
+  rows: Row[],
+  reporting: Reporting,
+  judge?: JudgeResult,
+): [string, GraderResult] {
+  const result = {
+    paired: comparePairs({ counter, rows }, reporting),
+    pass_rate: metricResult('pass_rate', passRate(counter), rows, reporting, 'slice'),
+    samples: { baseline: countSamples(counter, rows, 'baseline'), candidate: countSamples(counter, rows, 'candidate') },
+  };
+  return [name, judge ? { ...result, judge } : result];
+}
+
+function sliceResults(
+  scopes: Required<Scope>[],
+  counters: [string, Counter][],
+  aggregators: [string, Aggregator][],
+  reporting: Reporting,
+): SliceResult[] {
+  const slices = scopes.map(({ per, rows }) => {
+    const whole: Comparison = { counter: allGraders, rows };
+    const applying = counters.filter(([, counter]) => rows.some((row) => counter(row, 'candidate')));
+    // A slice's only grader says what the slice says, and is no second test.
+    const graders = applying.map(([name, counter]) => ({
+      name,
+      test: applying.length > 1 ? { counter, rows } : whole,
+    }));
+    return { per, rows, whole, graders };
+  });
+  const tests = new Set(slices.flatMap(({ whole, graders }) => [whole, ...graders.map(({ test }) => test)]));
+  const results = compareFamily([...tests], reporting);
+  return slices.map(({ per, rows, whole, graders }) => ({
+    ...per,
+    cases: rows.length,
+    paired: results.get(whole) as Paired,
+    metrics: Object.fromEntries(
+      aggregators.map(([name, aggregator]) => [name, metricResult(name, aggregator, rows, reporting, 'slice')]),
+    ),
+    graders: Object.fromEntries(graders.map(({ name, test }) => [name, { paired: results.get(test) as Paired }])),
+  }));
+}
+
+/** Every metric and paired test: overall, for each grader and for each slice. */
+export function compareRoles(compared: Compared, judges: Map<string, JudgeResult>, reporting: Reporting): RoleFigures {
+  const { plan, rows } = compared;
+  const aggregators = reportedAggregators(compared);
+  const counters = Object.keys(plan.graders).map((name): [string, Counter] => [name, counterFor(plan, name)]);
+  const fields = [...new Set([...plan.suite.slice_by, 'split'])]
+    .map((by) => ({ by, scopes: slicesOf(rows, by) }))
+    .filter(({ scopes }) => scopes.some(({ per }) => per.value !== null));
+  const sliced = fields.filter(({ by }) => plan.suite.slice_by.includes(by)).flatMap(({ scopes }) => scopes);
+  return {
+    metrics: Object.fromEntries(
+      aggregators.map(([name, aggregator]) => [name, metricResult(name, aggregator, rows, reporting, 'overall')]),
+    ),
+    paired: comparePairs({ counter: allGraders, rows }, reporting),
+    graders: Object.fromEntries(
+      counters.map(([name, counter]) => graderResult(name, counter, rows, reporting, judges.get(name))),
+    ),
+    slices: sliceResults(sliced, counters, aggregators, reporting),
+    coverage: fields.map(({ by, scopes }) => ({
+      by,
+      values: scopes.map((scope) => ({
+        value: scope.per.value,
+        cases: scope.rows.length,
+        critical: scope.rows.filter((row) => row.critical).length,
+      })),
+    })),
+  };
+}

@@ -1,0 +1,108 @@
+import { groupBy } from '../../common/collections';
+import type { PerRole, Role } from '../../model/role';
+import { bootstrapPercentile, comparePercentiles } from '../../stats/bootstrap-percentile';
+import { bootstrapRatio, compareRatios, type RatioUnit } from '../../stats/bootstrap-ratio';
+import { comparePassRates, type PairedUnit } from '../../stats/compare-pass-rates';
+import type { Resampling } from '../../stats/replicates';
+import type { Interval } from '../../stats/types';
+import { sumOf } from '../../stats/units';
+import { wilsonOverUnits } from '../../stats/wilson';
+import type { Row } from '../tally/rows';
+import { type Aggregator, type Imputation, opposite, type Part } from './aggregator';
+import { P95 } from './values';
+
+export interface Ranged {
+  interval: Interval | null;
+  reason?: string;
+}
+
+function merge(parts: Part[]): Part {
+  const total = (key: 'sum' | 'cases' | 'samples') => sumOf(parts, (part) => part[key]);
+  const values = parts.flatMap((part) => part.values ?? []);
+  return { sum: total('sum'), cases: total('cases'), samples: total('samples'), values };
+}
+
+/** What `read` finds in each case, with the cases of a cluster joined into one unit. */
+export function byUnit<T>(rows: readonly Row[], read: (row: Row) => T | null, join: (items: T[]) => T): T[] {
+  const units: T[] = [];
+  const clustered: [cluster: string, item: T][] = [];
+  for (const row of rows) {
+    const item = read(row);
+    if (item === null) continue;
+    if (row.cluster === null) units.push(item);
+    else clustered.push([row.cluster, item]);
+  }
+  for (const group of groupBy(clustered, ([cluster]) => cluster).values())
+    units.push(join(group.map(([, item]) => item)));
+  return units;
+}
+
+/** One role's part for each unit: a case, or a cluster of cases. */
+export function unitsOf(aggregator: Aggregator, rows: readonly Row[], role: Role, imputation: Imputation): Part[] {
+  return byUnit(rows, (row) => aggregator.part(row, role, imputation), merge);
+}
+
+/** The units of the complete pairs. The baseline leans against the candidate. */
+export function pairsOf(aggregator: Aggregator, rows: readonly Row[], imputation: Imputation): PerRole<Part>[] {
+  const against = opposite(imputation);
+  const read = (row: Row) => {
+    const baseline = aggregator.part(row, 'baseline', against);
+    const candidate = baseline && aggregator.part(row, 'candidate', imputation);
+    return baseline && candidate && { baseline, candidate };
+  };
+  return byUnit(rows, read, (pairs) => ({
+    baseline: merge(sideOf(pairs, 'baseline')),
+    candidate: merge(sideOf(pairs, 'candidate')),
+  }));
+}
+
+function sideOf(pairs: readonly PerRole<Part>[], role: Role): Part[] {
+  return pairs.map((pair) => pair[role]);
+}
+
+const ratioUnit = ({ sum, cases }: Part): RatioUnit => ({ numerator: sum, denominator: cases });
+
+export function scaled({ interval, reason }: Ranged, factor: number): Ranged {
+  if (!interval) return { interval, reason };
+  const [low, high] = [interval[0] * factor + 0, interval[1] * factor + 0];
+  return { interval: factor < 0 ? [high, low] : [low, high] };
+}
+
+export function pairedUnits(pairs: readonly PerRole<Part>[]): PairedUnit[] {
+  return pairs.map(({ baseline, candidate }) => ({
+    cases: candidate.cases,
+    baseline: baseline.sum,
+    candidate: candidate.sum,
+    samples: baseline.samples + candidate.samples,
+  }));
+}
+
+/** The interval of one role's value, whose denominator is `n`. */
+export function intervalOver({ kind }: Aggregator, units: readonly Part[], n: number, options: Resampling): Ranged {
+  if (kind === 'p95') {
+    const values = units.map((unit) => unit.values ?? []);
+    return bootstrapPercentile(values, P95, options);
+  }
+  if (kind === 'frequency') return wilsonOverUnits(units, options);
+  const counted = () => units.filter((unit) => unit.cases > 0);
+  const range =
+    kind === 'share' || kind === 'count'
+      ? wilsonOverUnits(counted(), options)
+      : bootstrapRatio(units.map(ratioUnit), options);
+  return kind === 'share' || kind === 'ratio' ? range : scaled(range, n);
+}
+
+/** The interval of candidate less baseline, where `n` is the candidate's denominator. */
+export function changeInterval({ kind }: Aggregator, pairs: PerRole<Part>[], n: number, options: Resampling): Ranged {
+  if (kind === 'frequency') return comparePassRates(pairedUnits(pairs), options);
+  if (kind === 'p95') {
+    const values = pairs.map((pair) => ({
+      baseline: pair.baseline.values ?? [],
+      candidate: pair.candidate.values ?? [],
+    }));
+    return comparePercentiles(values, P95, options);
+  }
+  const ratios = pairs.map((pair) => ({ baseline: ratioUnit(pair.baseline), candidate: ratioUnit(pair.candidate) }));
+  const range = compareRatios(ratios, options);
+  return kind === 'share' || kind === 'ratio' ? range : scaled(range, n);
+}

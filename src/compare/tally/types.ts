@@ -1,0 +1,119 @@
+import type { JsonObject } from '../../common/json';
+import type { ErrorKind } from '../../model/response';
+import type { PerRole, Role } from '../../model/role';
+import type { Decider, Outcome } from '../../model/verdict';
+import type { Quorum } from '../../review/quorum';
+
+/** How an answer fell short of a whole one. It can be both empty and one of the others. */
+export type Ending = 'empty' | 'refused' | 'truncated';
+
+export interface VerdictFacts {
+  grader: string;
+  verdict: Outcome;
+  by: Decider;
+  counts?: { met: number; of: number };
+  /** The models that served its judge. */
+  models?: string[];
+}
+
+/** The compact row stored beside each grade. It holds no output text. */
+export interface SampleFacts {
+  role: Role;
+  repeat: number;
+  /** Why the system gave no answer. A grader's error is among the verdicts. */
+  error: ErrorKind | null;
+  /** Of the whole reply, or of every turn's; `null` without an answer. */
+  output_hash: string | null;
+  verdicts: VerdictFacts[];
+  cost_usd: number | null;
+  tokens: number | null;
+  latency_ms: number | null;
+  /** Absent: no judge was asked. */
+  judge_cost_usd?: number | null;
+  /** Absent: neither the system nor a judge said. */
+  handoff?: boolean;
+  decline?: boolean;
+  abstained?: true;
+  endings?: Ending[];
+  /** The suite's own metrics, as value and divisor. Absent: the path found no number. */
+  own?: Record<string, [value: number | boolean, per: number]>;
+  /** The names of the reply's stages, in order, when a grader names a stage. */
+  stages?: string[];
+  served_model?: string;
+  reused?: true;
+}
+
+/** One case's part of a ratio. Of its samples, `seen` gave a value, `open` ones lack it, `pending` ones wait. */
+export type Measure = [sum: number, of: number, seen: number, open: number, pending: number];
+
+export interface RoleTally {
+  /** A word for each planned sample and a letter in it for each of the plan's graders; see marks.ts. */
+  outcomes: string;
+  /** One for each sample that got no answer. */
+  errors?: ErrorKind[];
+  measures?: Record<string, Measure>;
+  latencies_s?: number[];
+  abstained?: number;
+  /** Those of all its answers. */
+  endings?: Ending[];
+  reused?: number;
+  models?: string[];
+}
+
+export interface AskedVerdict extends Quorum {
+  grader: string;
+  role: Role;
+  /** The first repeat with this output. One label settles them all. */
+  repeat: number;
+  output_hash: string;
+  /** People disagree, and one more decides. */
+  disputed: boolean;
+  /** The verdicts given so far must not be shown to the next person. */
+  blind: boolean;
+}
+
+/** What a judge itself said of a case, before any person did. */
+export interface JudgeTally extends PerRole<[passed: number, failed: number]> {
+  grader: string;
+  /** The candidate's verdicts from this judge that no person has confirmed or overruled. */
+  unconfirmed: [passed: number, failed: number];
+  models?: string[];
+}
+
+export interface BacklogItem {
+  case: string;
+  /** `null` when a review blames a grader and none failed. */
+  grader: string | null;
+  kind: 'false_alarm' | 'miss';
+  role: Role;
+  /** `null` when it comes from a review of the whole case. */
+  output_hash: string | null;
+  by: string[];
+}
+
+/** All that the decision needs of one case. */
+export interface CaseTally {
+  id: string;
+  position: number;
+  content: string;
+  subject: string;
+  critical: boolean;
+  /** Only the fields that the suite's slices, clusters, rules and reviewers name, and `split`. */
+  fields: JsonObject;
+  /** Absent: there is no baseline, or the case is new since it. */
+  baseline?: RoleTally;
+  candidate: RoleTally;
+  /** New spend by the systems, and by the judges. */
+  spend_usd: [product: number | null, evaluation: number | null];
+  expects_handoff?: true;
+  passed_in_release?: true;
+  /** The suite's own metrics that gave a value other than true or false. */
+  numeric?: string[];
+  judged?: JudgeTally[];
+  asks?: AskedVerdict[];
+  overruled?: BacklogItem[];
+  stage?: string;
+  cause?: string;
+  /** The tally as it stood before each label or withdrawal, oldest first, to tell what waited at a deadline. */
+  before?: { at: string; tally: CaseTally }[];
+}

@@ -1,0 +1,71 @@
+import { turnCount } from '../../cases/inputs';
+import { fingerprint } from '../../common/hash';
+import type { Json, JsonObject } from '../../common/json';
+import { questionOf } from '../../graders/judges/items';
+import { isJudge, JUDGED_FIELDS, type JudgeConfig } from '../../graders/judges/settings';
+import { turnOf } from '../../graders/reading/select';
+import { SampleView } from '../../graders/reading/view';
+import { graderNamed, settle } from '../../graders/settle';
+import type { Delegation } from '../../graders/verdict-draft';
+import type { Case } from '../../model/case';
+import type { Answered } from '../../model/response';
+import type { SuiteConfig } from '../../suite/schema';
+
+function propertyOf(grader: JudgeConfig): string {
+  if (grader.type === 'faithfulness') {
+    const share = Number(grader.threshold ?? 1);
+    return `The retrieved passages support ${share < 1 ? `at least ${share} of the claims` : 'each claim'} of the output.`;
+  }
+  if (grader.type === 'pairwise') return `The output is no worse than baseline_output by this: ${grader.rubric}`;
+  const { rubric, categories, passing = [] } = grader;
+  return categories ? `${rubric} It is ${passing.map((name) => `${name} (${categories[name]})`).join(' or ')}` : rubric;
+}
+
+/** What a person must decide, in the words that the judge is given. */
+function passIf(grader: JudgeConfig | undefined, testCase: Case, { items = [] }: Delegation): string {
+  if (!grader) return `The answer to each is yes. ${items.map(questionOf).join(' ').replaceAll('\n', ' ')}`;
+  const turn = turnCount(testCase) > 1 ? `Of reply ${turnOf(grader, testCase) + 1}: ` : '';
+  const part = grader.output === undefined ? '' : `Of the output's ${grader.output}: `;
+  return `${turn}${part}${grader.not ? 'This is NOT so: ' : ''}${propertyOf(grader)}`;
+}
+
+/** A sample as a line for people to label, with no trace of a verdict. `undefined` when no judge would be asked. */
+export function lineToLabel(
+  config: SuiteConfig,
+  name: string,
+  { testCase, answer, counterpart }: { testCase: Case; answer: Answered; counterpart?: Answered },
+): JsonObject | undefined {
+  const view = new SampleView(testCase, answer);
+  const delegation = settle(config, name, view);
+  if (delegation.verdict) return undefined;
+  const named = graderNamed(config, name);
+  const grader = isJudge(named) ? named : undefined;
+  const { retrieved } = view.reply(delegation.turn);
+  if ((grader?.type === 'pairwise' && !counterpart) || (grader?.type === 'faithfulness' && !retrieved))
+    return undefined;
+
+  const { input, turns, reference, metadata } = testCase;
+  const field = JUDGED_FIELDS.find((one) => one === name);
+  /** Only what the judge is asked about: code, or the system's stated action, settled the rest. */
+  const asked = (turn: number) => {
+    const texts = delegation.items?.filter((item) => item.turn === turn).map(({ text }) => text) ?? [];
+    return field && texts.length > 0 ? { [field]: field === 'rubric' ? texts.join(' ') : texts } : {};
+  };
+  const conversation = turns?.map((turn, at) => ({
+    input: (input as Json[])[at],
+    ...(turn.reference !== undefined && { reference: turn.reference }),
+    ...asked(at),
+  }));
+  const shown = {
+    ...(conversation ? { turns: conversation } : { input, ...asked(0) }),
+    earlier_replies: conversation && answer.turns?.slice(0, -1).map(({ output }) => output),
+    retrieved,
+    reference,
+    baseline_output: counterpart && new SampleView(testCase, counterpart).reply(delegation.turn).output,
+    output: answer.reply.output,
+  };
+  // Two draws can then share a file: the same output has the same id, and another has its own.
+  const id = `${testCase.id}#${fingerprint(shown).slice(0, 8)}`;
+  const line = { id, label: '', labeller: '', pass_if: passIf(grader, testCase, delegation), ...shown, metadata };
+  return Object.fromEntries(Object.entries(line).filter(([, value]) => value !== undefined)) as JsonObject;
+}

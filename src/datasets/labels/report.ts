@@ -1,0 +1,52 @@
+import type { Calibration, JudgeFigures } from '../../graders/judges/calibration';
+import type { Agreement } from '../../stats/agreement';
+
+const plainAgreement = ({ items, agreement, kappa }: Agreement) => ({
+  items,
+  agreement: agreement.value,
+  kappa: kappa.value,
+});
+
+const plainFigures = (figures: JudgeFigures) => ({
+  ...plainAgreement(figures),
+  failure_recall: figures.failure_recall.value,
+  failure_recall_interval: figures.failure_recall.interval,
+  specificity: figures.specificity.value,
+  specificity_interval: figures.specificity.interval,
+  confusion: figures.confusion,
+});
+
+interface Circumstances {
+  suite: string;
+  grader: string;
+  model: string;
+  fingerprint: string;
+  cost_usd: number | null;
+  /** The hash of the stored record; `null` without a status. */
+  record: string | null;
+  unlabelled_lines: number[];
+  /** Outputs that a run would not put to the judge, and that are outside the figures. */
+  settled_by_code: { id: string; reason: string }[];
+}
+
+/** A calibration as users get it: each figure a number or `null`, and each reason masked. */
+export function reportOf(result: Calibration, circumstances: Circumstances, mask: (text: string) => string) {
+  const masked = <Item extends { reason?: string }>(items: Item[]) =>
+    items.map((item) => ({ ...item, reason: mask(item.reason ?? '') }));
+  return {
+    status: result.status,
+    reasons: result.reasons,
+    thresholds: result.thresholds,
+    ...plainFigures(result),
+    ...circumstances,
+    settled_by_code: masked(circumstances.settled_by_code),
+    slices: result.slices.map((slice) => ({ by: slice.by, value: slice.value, ...plainFigures(slice) })),
+    chosen_by_verdict: plainFigures(result.chosen),
+    labellers: result.labellers.map((pair) => ({ names: pair.names, ...plainAgreement(pair) })),
+    to_rewrite: result.to_rewrite,
+    disagreements: masked(result.disagreements),
+    judge_errors: masked(result.judge_errors),
+  };
+}
+
+export type CalibrationReport = ReturnType<typeof reportOf>;

@@ -1,0 +1,95 @@
+import { InputError } from '../common/errors';
+import { reveal, unknownSecrets } from '../common/revealed-secrets';
+import { loadUserCodeAnew } from '../common/user-module';
+import { openGrading } from '../graders/open';
+import type { Grading } from '../graders/types';
+import type { WorkRequest } from '../model/records';
+import { ROLES, type Role } from '../model/role';
+import { fixtureCache } from '../store/fixtures';
+import type { Db } from '../store/store';
+import type { Plan } from '../suite/plan';
+import { changedSystems } from '../suite/plan';
+import { caseFilesOf } from '../suite/schema';
+import type { LoadedSuite } from '../suite/types';
+import { openSystem } from '../systems/open';
+import type { System } from '../systems/types';
+import { openFixtures } from './fixtures';
+
+/** Batches go through lanes side by side, each with its share of the suite's `concurrency`. */
+export interface Lane {
+  lane: number;
+  concurrency: number;
+}
+
+/** What a process needs to sample and grade one run. Each part is opened once, when first used. */
+export interface RunResources {
+  system(role: Role, lane?: Lane): Promise<System>;
+  grading(lane?: Lane): Promise<Grading>;
+  fixtures: Awaited<ReturnType<typeof openFixtures>>;
+  /** Opens every part, so that a missing key or a module that does not load is found before any call. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}
+
+type Planned = Pick<Plan, 'suite' | 'systems' | 'graders' | 'seed'> & Partial<Pick<Plan, 'format' | 'secrets'>>;
+
+export async function openResources(
+  db: Db,
+  { dir, pins, prepare_version }: Pick<LoadedSuite, 'dir' | 'pins' | 'prepare_version'>,
+  stored: Planned,
+  request: Pick<WorkRequest, 'changed_systems'> = {},
+): Promise<RunResources> {
+  loadUserCodeAnew(dir, Object.keys(pins.files));
+  const lacking = unknownSecrets(stored.secrets ?? []).join(', ');
+  if (lacking) throw new InputError(`The suite holds the value of ${lacking}, which is not stored. Set it, and go on.`);
+  const plan = reveal(stored, stored.secrets);
+  const { timeout_s, retries, concurrency } = plan.suite;
+  const onlyLane: Lane = { lane: 0, concurrency };
+  const inputFields = caseFilesOf(plan.suite).flatMap(({ input }) => input ?? []);
+  const settingsFor = (lane: Lane) => ({ dir, timeout_s, retries, inputFields, share: lane.concurrency / concurrency });
+
+  const opened = new Map<string, Promise<System | Grading>>();
+  function once<Part extends System | Grading>(key: string, open: () => Promise<Part>): Promise<Part> {
+    if (!opened.has(key)) opened.set(key, open());
+    return opened.get(key) as Promise<Part>;
+  }
+
+  function system(role: Role, given = onlyLane): Promise<System> {
+    const config = changedSystems(request)[role] ?? plan.systems[role]?.config;
+    if (!config) throw new Error(`The run has no ${role}.`);
+    // Only pacing needs an instance for each lane.
+    const lane = 'requests_per_minute' in config && config.requests_per_minute ? given : onlyLane;
+    return once(`${role}/${lane.lane}/${lane.concurrency}`, () => openSystem(config, settingsFor(lane)));
+  }
+
+  function grading(lane = onlyLane): Promise<Grading> {
+    return once(`grading/${lane.lane}/${lane.concurrency}`, () =>
+      openGrading(plan.suite, Object.keys(plan.graders), {
+        ...settingsFor(lane),
+        seed: plan.seed,
+        format: plan.format,
+        concurrency: lane.concurrency,
+      }),
+    );
+  }
+
+  return {
+    system,
+    grading,
+    fixtures: await openFixtures(plan.suite.fixtures, dir, prepare_version, fixtureCache(db)),
+    async check() {
+      const called = ROLES.filter((role) => plan.systems[role] && !plan.systems[role].reuses);
+      const outcomes = await Promise.allSettled([...called.map((role) => system(role)), grading()]);
+      const failures = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
+      const fault = failures.find((failure) => !(failure instanceof InputError));
+      if (fault) throw fault;
+      const problems = new Map(
+        failures.flatMap((failure: InputError) => failure.problems).map((one) => [one.message, one]),
+      );
+      if (problems.size > 0) throw new InputError([...problems.values()]);
+    },
+    async close() {
+      await Promise.allSettled([...opened.values()].map(async (part) => (await part).close()));
+    },
+  };
+}

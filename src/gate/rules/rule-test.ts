@@ -1,0 +1,117 @@
+import { type Aggregator, AS_SEEN, COUNTLESS, type Imputation, opposite } from '../../compare/metrics/aggregator';
+import { aggregatorFor, counterFor } from '../../compare/metrics/aggregators';
+import { HARD_METRICS, PAIR_METRICS } from '../../compare/metrics/catalogue';
+import { changeInterval, intervalOver, pairsOf, scaled, unitsOf } from '../../compare/metrics/intervals';
+import { passRate } from '../../compare/metrics/of-verdicts';
+import { pairedValues, valueIn } from '../../compare/metrics/values';
+import type { Row } from '../../compare/tally/rows';
+import { ROLES } from '../../model/role';
+import type { Interval } from '../../stats/types';
+import type { Evidence } from '../evidence';
+import type { RuleConfig } from '../schema';
+import { exceeds, isChange, numberOf, testOf } from './limits';
+
+/** A rule's figures for some cases, with missing results leaning one way. */
+export interface Observation {
+  value: number | null;
+  baseline: number | null;
+  n: number;
+  interval: Interval | null;
+  p_value?: number | null;
+  /** Which side of the limit they are on. */
+  side: 'past' | 'clear' | 'unclear';
+}
+
+export interface RuleTest {
+  aggregator: Aggregator;
+  /** 1 when a higher value fires, and -1 when a lower one does. */
+  toward: 1 | -1;
+  compares: boolean;
+  observe(rows: readonly Row[], imputation: Imputation): Observation;
+  /** Whether this case pulls the value toward the limit. */
+  isBehind(row: Row): boolean;
+  /** Whether the case gives another part under one lean than under the other. */
+  differs(row: Row, first: Imputation, second: Imputation): boolean;
+}
+
+export function ruleTest(evidence: Evidence, rule: RuleConfig): RuleTest {
+  const { plan } = evidence;
+  const aggregator = aggregatorFor(evidence, rule.metric, rule.grader);
+  const { test, limit } = testOf(rule);
+  const toward = test === 'above' || test === 'rises' ? 1 : -1;
+  const changes = isChange(test);
+  const options = { seed: plan.seed, confidence: rule.confidence };
+  const nothingSeen = HARD_METRICS.includes(rule.metric) ? 0 : null;
+
+  /** `amount` is the candidate's value or, for a change, the candidate's less the baseline's. */
+  function isPast(amount: number, baseline: number | null): boolean {
+    if (baseline === null) return exceeds(toward * amount, toward * numberOf(limit));
+    if (!Number.isFinite(amount)) return toward * amount > 0;
+    const allowed = numberOf(limit) * (typeof limit === 'string' ? Math.abs(baseline) : 1);
+    return exceeds(toward * amount, allowed, Math.abs(baseline));
+  }
+
+  /** A missing result that could be any amount takes the value to an extreme, of which an interval says nothing. */
+  function needsInterval(amount: number, n: number): boolean {
+    return rule.confidence !== undefined && Number.isFinite(amount) && !(aggregator.kind === 'share' && n >= COUNTLESS);
+  }
+
+  /** `interval` is `undefined` when none is needed, and `null` when none can be had. */
+  function sideOfLimit(amount: number, baseline: number | null, interval?: Interval | null): Observation['side'] {
+    const past = isPast(amount, baseline);
+    if (interval === undefined) return past ? 'past' : 'clear';
+    if (!interval) return past || rule.prove ? 'unclear' : 'clear';
+    const ends = interval.filter((end) => isPast(end, baseline)).length;
+    if (ends === 2) return 'past';
+    return ends === 1 && rule.prove ? 'unclear' : 'clear';
+  }
+
+  function observeValue(rows: readonly Row[], imputation: Imputation): Observation {
+    const { value: found, n } = valueIn(aggregator, rows, 'candidate', imputation);
+    const value = found ?? nothingSeen;
+    if (value === null) return { value, baseline: null, n, interval: null, side: 'unclear' };
+    const range = () =>
+      aggregator.kind === 'loss'
+        ? lossInterval(rows, imputation, n)
+        : intervalOver(aggregator, unitsOf(aggregator, rows, 'candidate', imputation), n, options);
+    const interval = needsInterval(value, n) ? range().interval : undefined;
+    return { value, baseline: null, n, interval: interval ?? null, side: sideOfLimit(value, null, interval) };
+  }
+
+  function lossInterval(rows: readonly Row[], imputation: Imputation, n: number) {
+    const rate = passRate(counterFor(plan, rule.grader));
+    return scaled(changeInterval(rate, pairsOf(rate, rows, opposite(imputation)), n, options), -n);
+  }
+
+  function observeChange(rows: readonly Row[], imputation: Imputation): Observation {
+    const found = pairedValues(aggregator, rows, imputation);
+    const { n } = found.candidate;
+    const value = found.candidate.value ?? nothingSeen;
+    const baseline = found.baseline.value ?? nothingSeen;
+    if (value === null || baseline === null) return { value, baseline, n, interval: null, side: 'unclear' };
+    const ranged = needsInterval(value - baseline, Math.max(n, found.baseline.n));
+    const interval = ranged
+      ? changeInterval(aggregator, pairsOf(aggregator, rows, imputation), n, options).interval
+      : undefined;
+    return { value, baseline, n, interval: interval ?? null, side: sideOfLimit(value - baseline, baseline, interval) };
+  }
+
+  function isBehind(row: Row): boolean {
+    const { value } = valueIn(aggregator, [row], 'candidate', AS_SEEN);
+    if (value === null) return false;
+    if (!changes) return ['count', 'sum', 'loss'].includes(aggregator.kind) ? toward * value > 0 : isPast(value, null);
+    const baseline = valueIn(aggregator, [row], 'baseline', AS_SEEN).value;
+    return baseline !== null && exceeds(toward * value, toward * baseline);
+  }
+
+  const roles = changes ? ROLES : (['candidate'] as const);
+  const differs = (row: Row, first: Imputation, second: Imputation) =>
+    roles.some((role) => {
+      const one = aggregator.part(row, role, first);
+      const other = aggregator.part(row, role, second);
+      return one?.sum !== other?.sum || one?.cases !== other?.cases;
+    });
+
+  const compares = changes || PAIR_METRICS.includes(rule.metric);
+  return { aggregator, toward, compares, observe: changes ? observeChange : observeValue, isBehind, differs };
+}

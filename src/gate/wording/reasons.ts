@@ -1,0 +1,117 @@
+import type { Where } from '../../common/where';
+import { counted, figure, percent } from '../../compare/words';
+import type { DecisionFigures, ReasonFigures, RuleFigures, RuleWhy } from '../decision-figures';
+import type { RuleResult } from '../types';
+
+// The sentences for a decision's codes and figures. No seal covers them, so they can change with any version.
+
+export function describeScope(where: Where | undefined, per: RuleResult['scope']['per']): string {
+  const conditions = Object.entries(where ?? {}).map(([field, value]) => `${field} is ${[value].flat().join(' or ')}`);
+  const slice = per && (per.value === null ? ` in cases without ${per.by}` : ` in ${per.by} ${per.value}`);
+  return `${slice ?? ''}${conditions.length > 0 ? ` where ${conditions.join(' and ')}` : ''}`;
+}
+
+const inPoints = (share: number) => counted(Number((share * 100).toPrecision(3)), 'point');
+
+function whyOf({ why, metric, too_few }: RuleFigures): string | null {
+  const words: Record<RuleWhy, string> = {
+    no_baseline: 'there is no baseline',
+    same_system: 'the baseline is the same system as the candidate',
+    empty_scope: 'no case of this run is in its scope',
+    not_applicable: `${metric} applies to no case in its scope`,
+    too_few_cases: `its scope has ${counted(too_few?.cases ?? 0, 'case')}, fewer than ${too_few?.min_cases}, to be read instead`,
+    all_new: 'its cases are all new since the baseline',
+    baseline_not_graded: 'the baseline has no verdicts in its scope',
+    all_waived: 'its cases are all waived',
+    all_quarantined: 'its cases have only quarantined errors',
+    verdicts_pending: 'it waits for verdicts from people',
+    nothing_complete: 'no case has a complete result',
+    samples_missing: 'samples without a result could still tip it',
+    values_missing: `answers that do not state what ${metric} counts could still tip it`,
+    value_unknown: `${metric} is unknown`,
+    baseline_unknown: `the baseline's ${metric} is unknown`,
+    interval_spans_limit: 'the interval lies on both sides of the limit',
+    no_interval: 'there is too little data for an interval',
+  };
+  return why && words[why];
+}
+
+export function describeRule(rule: RuleFigures): RuleResult {
+  const { confidence, too_few: _, ...figures } = rule;
+  const { metric, test, limit, scope } = rule;
+  const claim = test === 'above' || test === 'below' ? `${test} ${limit}` : `${test} by more than ${limit}`;
+  const sure = confidence ? `, at confidence ${confidence}` : '';
+  const subject = scope.grader ? `${metric} of ${scope.grader}` : metric;
+  const statement =
+    metric === 'max_drop'
+      ? `the whole set is worse${limit === 0 ? '' : ` by more than ${inPoints(Number(limit))}`}, beyond doubt`
+      : `${subject} ${claim}${describeScope(scope.where, scope.per)}${sure}`;
+  return {
+    ...figures,
+    statement,
+    why: whyOf(rule),
+  };
+}
+
+/** Of a rule that fired or is undecided. */
+export function ruleMessage({ status, statement, value, baseline, why }: RuleResult): string {
+  if (status !== 'fired') return `The rule "${statement}" is undecided: ${why}.`;
+  const from = baseline === null ? '' : `, from ${figure(baseline)}`;
+  return `The rule "${statement}" fired${value === null ? '' : `: it is ${figure(value)}${from}`}.`;
+}
+
+function worseMessage({ value, n, p_value, limit }: RuleFigures): string {
+  const p =
+    p_value == null ? '' : ` (one-sided p ${p_value < 0.0001 ? '< 0.0001' : `= ${Number(p_value.toPrecision(2))}`})`;
+  const allowed = limit === 0 ? '' : ` The gate's max_drop allows ${inPoints(Number(limit))}.`;
+  return `The candidate is worse beyond doubt: it loses ${inPoints(value ?? 0)} of pass rate over ${counted(n, 'case')}${p}.${allowed}`;
+}
+
+export function reasonMessage(
+  reason: ReasonFigures,
+  { rules, max_drop }: Pick<DecisionFigures, 'rules' | 'max_drop'>,
+): string {
+  const changes = 'changes' in reason ? `${counted(reason.changes, 'change')} to the suite` : '';
+  const cases = 'cases' in reason ? counted(reason.cases, 'case') : '';
+  switch (reason.code) {
+    case 'rule_fired':
+    case 'rule_undecided':
+      return ruleMessage(describeRule((reason.rule === 'max_drop' ? max_drop : rules[reason.rule]) as RuleFigures));
+    case 'worse':
+      return worseMessage(max_drop as RuleFigures);
+    case 'rejected':
+      return `${reason.by.join(' and ')} rejected ${cases || changes}.`;
+    case 'cancelled':
+      return `The run was cancelled${reason.by === null ? '' : ` by ${reason.by}`}.`;
+    case 'cut_short':
+      return `The run ${reason.stop === 'fail_fast' ? 'stopped early' : 'was cut short'}, with ${counted(reason.left, reason.of)} unfinished.`;
+    case 'comments_unread':
+      return "The forge's comments have not been read, and one could be a rejection. Run the CI job again.";
+    case 'error_rate':
+      return `${reason.errored} of the ${reason.role}'s ${counted(reason.samples, 'sample')} errored, which is more than ${percent(reason.limit)}.`;
+    case 'critical_error':
+      return `The candidate has an error on ${cases} marked critical.`;
+    case 'nothing_graded':
+      return 'No sample of the candidate was graded.';
+    case 'nothing_passed':
+      return `The candidate passes none of its ${counted(reason.cases, 'graded case')}. Check the system, and then the graders.`;
+    case 'calibration_failed':
+    case 'uncalibrated': {
+      const { code, grader, served = [], calibrated_on } = reason;
+      const state = code === 'uncalibrated' ? 'is not calibrated against people' : 'failed its calibration';
+      const moved =
+        calibrated_on && ` It was served by ${served.join(', ')}, and was calibrated on ${calibrated_on.join(', ')}.`;
+      return `The judge of ${grader} ${state}.${moved ?? ''}`;
+    }
+    case 'review_overdue':
+      return `Nobody dealt with ${cases || changes} by ${reason.deadline}.`;
+    case 'suite_changed':
+      return `A named person must read ${changes} that could hide a loss.`;
+    case 'verdict_pending':
+      return `A person's verdict is pending on ${cases}.`;
+    case 'needs_reading':
+      return `A named person must read ${cases}.`;
+    case 'passed':
+      return 'No blocking rule fired, and nothing waits for a person.';
+  }
+}

@@ -1,0 +1,58 @@
+import { turnCount } from '../../cases/inputs';
+import { asText, type Json } from '../../common/json';
+import { valueAt, valuesAt } from '../../common/path';
+import type { Case } from '../../model/case';
+import { GuardedRegex } from '../../privacy/guarded-regex';
+import type { GraderConfig } from '../schema';
+import { NothingFound } from '../verdict-draft';
+import { asStructure, isFenced } from './json-text';
+import type { SampleView } from './view';
+
+/** The value at a path; with `*`, the list of them. */
+function lookUp(root: Json | undefined, path: string): Json | undefined {
+  if (!path.includes('*')) return valueAt(root, path);
+  const values = valuesAt(root, path);
+  return values.every((value) => value !== undefined) ? values : undefined;
+}
+
+/** The turn that a grader looks at, from 0. */
+export function turnOf(config: GraderConfig, testCase: Case): number {
+  const turns = turnCount(testCase);
+  const turn = ('turn' in config ? config.turn : undefined) ?? turns;
+  if (turn > turns) throw new Error(`It grades turn ${turn}, and the case has only ${turns}`);
+  return turn - 1;
+}
+
+/** The part of an output that a grader's `output` and `extract` name. Throws `NothingFound`. */
+export function createSelector(config: GraderConfig): (view: SampleView, turn: number) => Json {
+  const path = 'output' in config ? config.output : undefined;
+  const regex = 'extract' in config && config.extract !== undefined ? new GuardedRegex(config.extract) : undefined;
+  const needsBareJson = path !== undefined && 'exact' in config && config.exact;
+  return (view, turn) => {
+    if (needsBareJson && isFenced(view.reply(turn).output)) throw new NothingFound('The output is a code block.');
+    const value = path === undefined ? view.reply(turn).output : lookUp(view.requireStructure(turn, path), path);
+    if (value === undefined) throw new NothingFound(`The output has no ${path}.`);
+    if (!regex) return value;
+    const match = regex.matches(asText(value)).at(-1);
+    const extracted = match && match.length > 1 ? match[1] : match?.[0];
+    if (extracted === undefined) throw new NothingFound(`Nothing in the output matches ${regex}.`);
+    return extracted;
+  };
+}
+
+/** The case's own reference holds for the last turn only. */
+export function referenceOf(testCase: Case, turn: number): Json | undefined {
+  const isOwn = turn === turnCount(testCase) - 1 && testCase.reference !== undefined;
+  return isOwn ? testCase.reference : testCase.turns?.[turn]?.reference;
+}
+
+/** A grader's `value`, or its part of the reference. `undefined` only when it names no path and the case has none. */
+export function expectedOf(config: GraderConfig, testCase: Case, turn: number): Json | undefined {
+  if ('value' in config && config.value !== undefined) return config.value;
+  const reference = referenceOf(testCase, turn);
+  const path = 'reference' in config ? config.reference : undefined;
+  if (path === undefined) return reference;
+  const value = reference === undefined ? undefined : lookUp(asStructure(reference), path);
+  if (value === undefined) throw new Error(`The case's reference has no ${path}`);
+  return value;
+}

@@ -1,0 +1,45 @@
+import { turnCount } from '../../cases/inputs';
+import type { Json } from '../../common/json';
+import type { Case } from '../../model/case';
+import type { PlanFormat } from '../../model/plan';
+import type { Answered, Reply } from '../../model/response';
+import { NothingFound } from '../verdict-draft';
+import { asStructure } from './json-text';
+
+/** One sample as its graders read it. Each turn's output is parsed at most once. */
+export class SampleView {
+  readonly case: Case;
+  readonly replies: Reply[];
+  /** From 0. */
+  readonly lastTurn: number;
+  private readonly structures = new Map<number, Json | undefined>();
+
+  constructor(
+    testCase: Case,
+    readonly answer: Answered,
+    readonly format: PlanFormat = 2,
+  ) {
+    this.case = testCase;
+    this.lastTurn = turnCount(testCase) - 1;
+    this.replies = [...(answer.turns ?? []).slice(0, this.lastTurn), answer.reply];
+  }
+
+  reply(turn: number): Reply {
+    if (turn === this.lastTurn) return this.answer.reply;
+    const reply = this.answer.turns?.[turn];
+    if (!reply) throw new Error(`The system's result has no reply for turn ${turn + 1}`);
+    return reply;
+  }
+
+  /** The output as JSON; `undefined` when it is other text. */
+  structure(turn: number): Json | undefined {
+    if (!this.structures.has(turn)) this.structures.set(turn, asStructure(this.reply(turn).output));
+    return this.structures.get(turn);
+  }
+
+  requireStructure(turn: number, path: string): Json {
+    const structure = this.structure(turn);
+    if (structure === undefined) throw new NothingFound(`The output is not JSON, so it has no ${path}.`);
+    return structure;
+  }
+}

@@ -1,0 +1,66 @@
+import { type Json, type JsonObject, mapLeaves, toPlain } from '../../../common/json';
+import { holdsLiteralKey } from '../../../systems/key-references';
+import { addressHoldsKey, holdsKey, isKey } from '../../../systems/written-keys';
+import { slug } from '../../templates/suite-text';
+import { type Conversion, Unconvertible } from '../conversion';
+import type { Provider } from './providers';
+
+const KEYS = 'url method headers body transformResponse responseParser';
+const PROMPT = /\{\{\s*prompt\s*\}\}/g;
+const ENV = /\{\{\s*env\.\w+\s*\}\}/g;
+
+export const isHttp = ({ id }: Provider) => /^https?($|:\/\/)/.test(id);
+
+/** The dotted path of `json.choices[0].text`. */
+function outputPath(expression: string | undefined): string {
+  const path = /^json((?:\??\.[A-Za-z_]\w*|\[\d+\])+)$/.exec(expression?.trim() ?? '')?.[1];
+  if (!path)
+    throw new Unconvertible('its transformResponse is not a path such as json.answer; write an http system by hand');
+  return path
+    .replace(/\??\.|\[/g, '.')
+    .replaceAll(']', '')
+    .slice(1);
+}
+
+/** promptfoo's HTTP provider, where its body takes the prompt and plain variables. */
+export function httpSystem({ id, config }: Provider, prompt: Json, to: Conversion): JsonObject {
+  const url = config.at('url').text() ?? id;
+  const method = config.at('method').text()?.toUpperCase() ?? 'POST';
+  const other = Object.keys(config.object()).find((key) => !KEYS.split(' ').includes(key) && key !== 'maxRetries');
+  if (other) throw new Unconvertible(`Docket's http system has no ${other}`);
+  if (!url.includes('/') && !url.includes('{{')) throw new Unconvertible('it has no url');
+  if (addressHoldsKey(url) || url.replace(ENV, '').includes('{'))
+    throw new Unconvertible('its url holds a key or a variable');
+  if (
+    typeof prompt !== 'string' ||
+    !['POST', 'PUT', 'PATCH'].includes(method) ||
+    typeof config.at('body').value !== 'object'
+  )
+    throw new Unconvertible('only a text prompt in a JSON body converts');
+  // A body cannot read the environment, as a header can.
+  if (holdsKey(config.at('body').value))
+    throw new Unconvertible('its body holds a key; send that in a header, or from a module system');
+  const body = mapLeaves(toPlain(config.at('body').value), (leaf) => {
+    if (typeof leaf !== 'string') return leaf;
+    if (/\{[{%#]/.test(leaf.replace(/\{\{\s*\w+\s*\}\}/g, '')))
+      throw new Unconvertible('its body has more than plain variables');
+    return leaf.replace(/\{\{\s*(?!prompt\b)(\w+)\s*\}\}/g, '{{ input.$1 }}').replace(PROMPT, () => prompt);
+  }) as Json;
+  const headers = Object.keys(config.at('headers').object()).map((name) => {
+    const header = config.at('headers').at(name);
+    const value = header.text() ?? '';
+    if (!holdsLiteralKey(name, value) && !isKey(name, value)) return [name, value];
+    const variable = slug(name, 'key').toUpperCase();
+    to.list('setting', name, `a suite holds no key. Put this header's value in ${variable}`, header.place);
+    return [name, `{{ env.${variable} }}`];
+  });
+  const output = outputPath(config.at('transformResponse').text() ?? config.at('responseParser').text());
+  return {
+    type: 'http',
+    url,
+    method,
+    ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
+    body,
+    output,
+  };
+}

@@ -1,0 +1,162 @@
+import { join } from 'node:path';
+import { InputError } from '../../../common/errors';
+import { isJsonObject, type JsonObject } from '../../../common/json';
+import { quoted } from '../../../files/problems';
+import { shownPath } from '../../../files/text';
+import { statOf } from '../../../suite/file';
+import { holdsKey } from '../../../systems/written-keys';
+import type { Importer } from '..';
+import { type Conversion, type ImportedCase, Unconvertible, whyUnconvertible } from '../conversion';
+import { Located } from '../located';
+import { checksOf } from './checks';
+import { isCodeFile, Project } from './project';
+import { filledPrompt, type Prompt, promptFrom, readPrompts } from './prompts';
+import { Snippets } from './snippets';
+import { addRecorded, addSystems, outputFormOf, type UsedPrompt } from './systems';
+import { readTests, setting, type Test, testsInFile } from './tests';
+import { combinationsOf, writtenVars } from './vars';
+
+const CONFIG_NAMES = ['yaml', 'yml', 'json', 'js', 'ts', 'mjs', 'cjs'].map((ending) => `promptfooconfig.${ending}`);
+const KEYS =
+  '$schema description prompts providers targets tests defaultTest scenarios evaluateOptions definitions assertionTemplates';
+const RUN_OPTIONS = { repeat: 'repeats', maxConcurrency: 'concurrency' };
+
+interface Expanded {
+  id: string;
+  test: Test;
+  vars: JsonObject;
+  altered?: string;
+}
+
+function configPath(path: string, { cwd }: Conversion): string {
+  const found = statOf(path)?.isDirectory() ? CONFIG_NAMES.map((name) => join(path, name)).find(statOf) : path;
+  if (found && !isCodeFile(found)) return found;
+  const message = found
+    ? 'this config is code, which an import does not run. Save what it exports as JSON, and import that'
+    : 'this folder has no promptfooconfig.yaml. Name the config, or a file of tests';
+  throw new InputError({ file: shownPath(found ?? path, cwd), message });
+}
+
+function readSettings(config: Located, to: Conversion): void {
+  to.listOthers(config, KEYS);
+  to.listOthers(config.at('evaluateOptions'), `${Object.keys(RUN_OPTIONS).join(' ')} cache showProgressBar`);
+  const description = config.at('description').text();
+  if (description) to.settings.description = description;
+  for (const [theirs, ours] of Object.entries(RUN_OPTIONS)) {
+    const value = config.at('evaluateOptions').at(theirs).number();
+    if (value) to.settings[ours] = value;
+  }
+}
+
+async function expand(tests: Test[], project: Project): Promise<Expanded[]> {
+  const isRecorded = (test: Test) => setting(test, 'providerOutput').isSet;
+  const allRecorded = tests.every(isRecorded);
+  const expanded: Expanded[] = [];
+  for (const test of tests) {
+    try {
+      if (setting(test, 'provider').isSet) throw new Unconvertible('it has a provider of its own');
+      if (setting(test, 'options', 'transformVars').isSet) throw new Unconvertible('its transformVars is code');
+      if (isRecorded(test) && !allRecorded)
+        throw new Unconvertible('it has a providerOutput, and other tests have none');
+      const all = await combinationsOf(test, project);
+      for (const [index, vars] of all.entries())
+        expanded.push({ id: all.length > 1 ? `${test.id}-${index + 1}` : test.id, test, vars });
+    } catch (error) {
+      // Left out, it would let a run pass on fewer tests.
+      const altered = `the test cannot run as it did: ${whyUnconvertible(error)}`;
+      expanded.push({ id: test.id, test, vars: await writtenVars(test, project), altered });
+    }
+  }
+  return expanded;
+}
+
+/** promptfoo's default is `{{prompt}}`, which is of no use to tests without that variable. */
+function defaultPrompt(expanded: Expanded[], to: Conversion): string {
+  const names = [...new Set(expanded.flatMap(({ vars }) => Object.keys(vars)))].filter((name) =>
+    /^[A-Za-z_]\w*$/.test(name),
+  );
+  if (names.includes('prompt') || names.length === 0) return '{{prompt}}';
+  const source = names.map((name) => (names.length > 1 ? `${name}: {{${name}}}` : `{{${name}}}`)).join('\n');
+  to.notes.add(`The files hold no prompt, so it is ${quoted(source)}. Use --prompt, or edit systems in docket.yaml.`);
+  return source;
+}
+
+function ownPrompt(source: string): Prompt {
+  try {
+    return promptFrom(source);
+  } catch (error) {
+    throw new InputError(`The prompt ${quoted(source)} cannot be used: ${whyUnconvertible(error)}.`);
+  }
+}
+
+/** Fills in each prompt for each case, and gives the cases for which that works. */
+function casesOf(expanded: Expanded[], prompts: UsedPrompt[], to: Conversion) {
+  return expanded.flatMap(({ id, test, vars, altered }) => {
+    const around = (key: string) => setting(test, 'options', key).text() ?? '';
+    const sources = prompts.map(({ source }) => around('prefix') + source + around('suffix'));
+    const description = test.own.at('description').text();
+    const metadata = Object.assign(
+      {},
+      ...test.layers.map((layer) => layer.at('metadata').object()),
+      description && { description },
+    );
+    const imported: ImportedCase = { id, input: vars, metadata, checks: [] };
+    try {
+      for (const [index, sent] of sources.map((source) => filledPrompt(source, vars)).entries()) {
+        const prompt = prompts[index] as UsedPrompt;
+        if (prompt.cases.push({ id, vars, sent, imported }) === 1) prompt.framed = sources[index] ?? '';
+      }
+      return [{ test, vars, altered, imported }];
+    } catch (error) {
+      to.list('case', 'test', `${whyUnconvertible(error)}, so it is left out`, { ...test.own.place, test: id });
+      return [];
+    }
+  });
+}
+
+export const importPromptfoo: Importer = async (given, to) => {
+  const path = configPath(given, to);
+  const project = new Project(path, to);
+  const document = /\.(ya?ml|json)$/i.test(path) ? await project.document(path) : undefined;
+  const isConfig = isJsonObject(document?.value) && !document.at('vars').isSet;
+  const config = isConfig ? document : new Located({}, shownPath(path, to.cwd), () => 1);
+  readSettings(config, to);
+  const { prompt: chosen } = to.options;
+  const prompts = chosen ? [ownPrompt(chosen)] : await readPrompts(config.at('prompts'), project);
+  const variables = [...new Set(prompts.flatMap((prompt) => prompt.variables))];
+  const tests = await readTests(
+    config,
+    isConfig ? [] : await testsInFile(path, variables, project),
+    variables,
+    project,
+  );
+  const expanded = await expand(tests, project);
+  const isRecorded = tests.every((test) => setting(test, 'providerOutput').isSet);
+  if (!chosen && !isRecorded && !config.at('prompts').isSet) prompts.push(ownPrompt(defaultPrompt(expanded, to)));
+  for (const name of variables.filter((one) => !expanded.some(({ vars }) => Object.hasOwn(vars, one))))
+    to.notes.add(`A prompt reads ${quoted(name)}, which no test has, so that is empty.`);
+  // A test may hold a made-up key on purpose, so it stays.
+  for (const [name, value] of expanded.flatMap(({ vars }) => Object.entries(vars)))
+    if (holdsKey(value, name)) to.notes.add(`The variable ${quoted(name)} looks like a key, and cases.jsonl holds it.`);
+  const meant = Object.keys(expanded[0]?.vars ?? {}).find((name) => /^_?expected\d*$/i.test(name));
+  if (meant && !tests.some((test) => setting(test, 'assert').items().length > 0))
+    to.notes.add(`${quoted(meant)} is a variable. For a column of assertions, name it __expected.`);
+
+  const used: UsedPrompt[] = isRecorded
+    ? []
+    : prompts.map((prompt) => ({ ...prompt, framed: prompt.source, cases: [] }));
+  const cases = casesOf(expanded, used, to);
+  if (isRecorded)
+    addRecorded(
+      'recorded',
+      expanded.map(({ id, test }) => ({ id, output: setting(test, 'providerOutput').value ?? null })),
+      to,
+    );
+  else await addSystems(config.at('providers').isSet ? config.at('providers') : config.at('targets'), used, project);
+
+  const shared = { form: outputFormOf(to.systems.values()), project, snippets: new Snippets(to) };
+  for (const { test, vars, altered, imported } of cases) {
+    imported.checks = await checksOf({ ...shared, id: imported.id, test, vars, altered });
+    to.addCase(imported, test.own.place);
+  }
+};

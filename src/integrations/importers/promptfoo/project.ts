@@ -1,0 +1,124 @@
+import { dirname, extname, resolve } from 'node:path';
+import { isJsonObject, type Json } from '../../../common/json';
+import { quoted } from '../../../files/problems';
+import { readText, shownPath } from '../../../files/text';
+import { statOf } from '../../../suite/file';
+import { filesMatching } from '../../../suite/globs';
+import { pathFrom } from '../../templates/write';
+import { type Conversion, Unconvertible } from '../conversion';
+import { Located } from '../located';
+
+const CODE = /^(.+\.(?:[cm]?[jt]s|py|rb|go|sh))(?::([\w.]+))?$/i;
+const DATA = /\.(json|ya?ml)$/i;
+const NOT_TEXT = /\.(pdf|png|jpe?g|gif|bmp|webp|svg|avif|heic|tiff?|mp[34]|wav|ogg|m4a|flac|webm|mov|avi|mkv)$/i;
+const MOST_REFERENCES = 100_000;
+
+export const isFileReference = (value: unknown): value is string =>
+  typeof value === 'string' && value.startsWith('file://');
+const withoutScheme = (name: string) => name.replace(/^file:\/\//, '');
+export const isCodeFile = (name: string) => CODE.test(name);
+
+/** A promptfoo project's folder, where its `file://` references start. */
+export class Project {
+  readonly dir: string;
+  private readonly documents = new Map<string, Promise<Located>>();
+  private readonly contents = new Map<string, Promise<Json>>();
+
+  constructor(
+    path: string,
+    readonly to: Conversion,
+  ) {
+    this.dir = dirname(path);
+  }
+
+  /** The absolute paths that a name or glob stands for. */
+  async paths(name: string): Promise<string[]> {
+    const found = await filesMatching(withoutScheme(name), this.dir);
+    if (found.length === 0) throw new Unconvertible(`there is no file ${quoted(withoutScheme(name))}`);
+    return found.map((file) => resolve(this.dir, file));
+  }
+
+  async text(path: string): Promise<string> {
+    return (await readText({ path, file: shownPath(path, this.to.cwd) })).replaceAll('\r\n', '\n');
+  }
+
+  /** A YAML or JSON file, with each `$ref` in it replaced. */
+  async document(path: string): Promise<Located> {
+    const root = await this.data(path);
+    let references = 0;
+    const follow = async (at: Located, within: Located, trail: string[]): Promise<Json> => {
+      const { value = null } = at;
+      if (Array.isArray(value)) return Promise.all(value.map((_, index) => follow(at.at(index), within, trail)));
+      if (!isJsonObject(value)) return value;
+      const isSchema = (key: string) => ['value', 'response_format', 'tools', 'functions'].includes(key);
+      const inner = async (key: string) =>
+        isSchema(key) && !at.at(key).at('$ref').isSet ? value[key] : follow(at.at(key), within, trail);
+      const keys = Object.keys(value).filter((key) => key !== '$ref');
+      const own = Object.fromEntries(await Promise.all(keys.map(async (key) => [key, await inner(key)])));
+      const reference = at.at('$ref').text();
+      if (reference === undefined) return own;
+      if (trail.includes(reference)) at.complain(`${quoted(reference)} refers to itself`);
+      if (++references > MOST_REFERENCES) at.complain('there are more than 100,000 $ref, which is the limit');
+      const [file, pointer = ''] = withoutScheme(reference).split('#');
+      const other = file ? await this.data(resolve(this.dir, file)) : within;
+      const steps = pointer.split('/').slice(1);
+      const target = steps.reduce((part, step) => part.at(step.replaceAll('~1', '/').replaceAll('~0', '~')), other);
+      if (!target.isSet) at.complain(`${quoted(reference)} leads to nothing`);
+      const found = await follow(target, other, [...trail, reference]);
+      return isJsonObject(found) ? { ...found, ...own } : found;
+    };
+    return root.holding(await follow(root, root, []));
+  }
+
+  /** What a `file://` reference holds: data, or trimmed text. Any other value stays as it is. */
+  async load(value: Json): Promise<Json> {
+    if (!isFileReference(value)) return value;
+    const name = withoutScheme(value);
+    if (isCodeFile(name)) throw new Unconvertible(`${quoted(name)} is code, which an import does not run`);
+    if (NOT_TEXT.test(name)) throw new Unconvertible(`${extname(name)} files are fixtures in Docket: add them by hand`);
+    const path = this.existing(name);
+    const read = async () =>
+      DATA.test(name) ? ((await this.data(path)).value ?? null) : (await this.text(path)).trim();
+    const content = this.contents.get(path) ?? read();
+    this.contents.set(path, content);
+    return content;
+  }
+
+  /** The items of a list in which a text names YAML or JSON files of further items. */
+  async listed(list: Located, namesFile: (text: string) => boolean = isFileReference): Promise<Located[]> {
+    const items: Located[] = [];
+    for (const item of list.items()) {
+      const { value } = item;
+      if (typeof value !== 'string' || !namesFile(value) || !DATA.test(value)) items.push(item);
+      else for (const path of await this.needed(item)) items.push(...(await this.document(path)).items());
+    }
+    return items;
+  }
+
+  /** Files without which there is nothing to import. */
+  needed(name: Located): Promise<string[]> {
+    return this.paths(name.text() ?? '').catch((error) =>
+      error instanceof Unconvertible ? name.complain(error.message) : Promise.reject(error),
+    );
+  }
+
+  /** A function in one of the project's files, as the generated graders name it. */
+  script(reference: string): { file: string; name?: string } {
+    const [, file, name] = CODE.exec(withoutScheme(reference)) ?? [];
+    if (!file) throw new Unconvertible(`${quoted(reference)} is no file of code`);
+    const path = pathFrom(this.to.dir, this.existing(file));
+    return { file: path.startsWith('../') ? path : `./${path}`, ...(name && { name }) };
+  }
+
+  private data(path: string): Promise<Located> {
+    const document = this.documents.get(path) ?? Located.read(path, this.to.cwd);
+    this.documents.set(path, document);
+    return document;
+  }
+
+  private existing(name: string): string {
+    const path = resolve(this.dir, name);
+    if (!statOf(path)?.isFile()) throw new Unconvertible(`there is no file ${quoted(name)}`);
+    return path;
+  }
+}

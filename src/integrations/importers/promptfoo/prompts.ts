@@ -1,0 +1,101 @@
+import { basename, extname } from 'node:path';
+import { parse as parseYaml } from 'yaml';
+import { isJsonObject, type Json, type JsonObject, mapLeaves, stringifyJson } from '../../../common/json';
+import { quoted } from '../../../files/problems';
+import { Unconvertible, whyUnconvertible } from '../conversion';
+import type { Located } from '../located';
+import { templateOf } from './nunjucks';
+import { isCodeFile, isFileReference, type Project } from './project';
+
+export interface Prompt {
+  label: string | undefined;
+  source: string;
+  /** Settings of the provider that hold for this prompt. */
+  config: Located | undefined;
+  variables: string[];
+}
+
+const FILE_NAME = /^[^\s{}]+\.(txt|md|j2|jinja2?|njk|jsonl?|ya?ml|csv|[cm]?[jt]s|py|sh)(:\w+)?$/i;
+
+/** The structure that a text spells, if it is JSON or a YAML list of messages. */
+export function structureIn(text: string): Json[] | JsonObject | undefined {
+  try {
+    if (/^\s*[[{]/.test(text)) return JSON.parse(text);
+    return text.trimStart().startsWith('- role:') ? parseYaml(text, { logLevel: 'error' }) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Values are put into the strings of a JSON prompt, so that they need no escaping. */
+export const jsonIn = (source: string) => (/^\s*[[{]/.test(source) ? structureIn(source) : undefined);
+
+function textsOf(source: string): string[] {
+  const texts: string[] = [];
+  mapLeaves(jsonIn(source) ?? source, (leaf) => typeof leaf === 'string' && texts.push(leaf));
+  return texts;
+}
+
+export function promptFrom(source: string, label?: string, config?: Located): Prompt {
+  if (textsOf(source).some(isFileReference)) throw new Unconvertible('a message of it is a file:// reference');
+  const variables = textsOf(source).flatMap((text) => templateOf(text).variables);
+  return { label, source, config, variables };
+}
+
+/** What promptfoo would send for a test: text, or a list of messages. */
+export function filledPrompt(source: string, vars: JsonObject): Json {
+  const fill = (leaf: unknown) => (typeof leaf === 'string' ? templateOf(leaf).fill(vars) : leaf);
+  const json = jsonIn(source);
+  const text = json ? JSON.stringify(mapLeaves(json, fill), null, 2) : templateOf(source).fill(vars);
+  const messages = structureIn(text);
+  const isChat =
+    Array.isArray(messages) && messages.length > 0 && messages.every((one) => isJsonObject(one) && one.role);
+  return isChat ? messages : text;
+}
+
+async function sourcesIn(path: string, project: Project): Promise<string[]> {
+  const kind = extname(path).toLowerCase();
+  if (kind === '.csv') throw new Unconvertible('prompts in a table are not read. Put them in a text file');
+  const text = await project.text(path);
+  if (kind === '.txt') return text.split(/^[^\S\n]*---[^\S\n]*$/m).flatMap((part) => part.trim() || []);
+  if (kind === '.jsonl') return text.split('\n').flatMap((line) => line.trim() || []);
+  const messages = /\.ya?ml$/.test(kind) ? structureIn(text.replace(/^(\s*(#.*|---)\n)+/, '')) : undefined;
+  return [messages ? JSON.stringify(messages) : text];
+}
+
+async function promptsIn(item: Located, name: string | undefined, project: Project): Promise<Prompt[]> {
+  const isEntry = isJsonObject(item.value);
+  const label = name ?? item.at('label').text();
+  const config = isEntry ? item.at('config') : undefined;
+  const given = isEntry ? (item.at('raw').value ?? item.at('id').value) : item.value;
+  if (given === undefined) item.complain('a prompt is text, a file, or has raw or id');
+  const text = typeof given === 'string' ? given : stringifyJson(given);
+  if (/^(langfuse|portkey|helicone):\/\/|^exec:/.test(text))
+    throw new Unconvertible('it comes from a server or a program');
+  if (!isFileReference(text) && !FILE_NAME.test(text)) return [promptFrom(text, label, config)];
+  if (isCodeFile(text)) throw new Unconvertible(`${quoted(text)} is code, which an import does not run`);
+  const prompts: Prompt[] = [];
+  for (const path of await project.needed(item.holding(text))) {
+    const sources = await sourcesIn(path, project);
+    const stem = label ?? (sources.length === 1 ? basename(path, extname(path)) : undefined);
+    for (const source of sources) prompts.push(promptFrom(source, stem, config));
+  }
+  return prompts;
+}
+
+/** The prompts that convert. The others are listed. */
+export async function readPrompts(list: Located, project: Project): Promise<Prompt[]> {
+  const isByLabel = isJsonObject(list.value) && !list.at('raw').isSet && !list.at('id').isSet;
+  const entries = isByLabel
+    ? Object.keys(list.object()).map((key) => ({ item: list.holding(key), label: list.at(key).text() }))
+    : list.items().map((item) => ({ item, label: undefined }));
+  const prompts: Prompt[] = [];
+  for (const { item, label } of entries) {
+    try {
+      prompts.push(...(await promptsIn(item, label, project)));
+    } catch (error) {
+      project.to.list('system', 'prompt', whyUnconvertible(error), item.place);
+    }
+  }
+  return prompts;
+}

@@ -1,0 +1,117 @@
+import { asText, type Json, type JsonObject, jsonLines } from '../../../common/json';
+import { valueAt } from '../../../common/path';
+import { slug, unusedName } from '../../templates/suite-text';
+import { type Conversion, type ImportedCase, Unconvertible, whyUnconvertible } from '../conversion';
+import type { Located } from '../located';
+import { httpSystem, isHttp } from './http-provider';
+import { asLiquid, type Filled } from './liquid';
+import type { Project } from './project';
+import type { Prompt } from './prompts';
+import { modelOf, type Provider, providerOf, vendorOf } from './providers';
+
+/** A prompt, and what it comes to for each case. */
+export interface UsedPrompt extends Prompt {
+  /** With the first case's prefix and suffix. */
+  framed: string;
+  cases: (Filled & { imported: ImportedCase })[];
+}
+
+/** What promptfoo's assertions are given: text, parsed JSON, OpenAI's tool calls, or not the same from each system. */
+export type OutputForm = 'text' | 'json' | 'tool_calls' | 'mixed';
+
+const STAND_IN = `// Stands in for what was not converted: see NOT-CONVERTED.md. Call your system here, and return its answer.
+export default async function answer(vars, context) {
+  throw new Error('system.mjs is not written yet');
+}
+`;
+
+export function outputFormOf(systems: Iterable<JsonObject>): OutputForm {
+  const forms = new Set<OutputForm>();
+  for (const system of systems) {
+    const format = valueAt(system, 'params.response_format.type') ?? valueAt(system, 'params.text.format.type');
+    if (valueAt(system, 'params.tools'))
+      forms.add(system.type === 'openai' && !system.api && !format ? 'tool_calls' : 'mixed');
+    else forms.add(format === 'json_schema' ? 'json' : 'text');
+  }
+  return forms.size > 1 ? 'mixed' : ([...forms][0] ?? 'text');
+}
+
+/** As a template where Liquid can say it, and otherwise filled in beforehand for each case. */
+function templateFor({ framed, cases }: UsedPrompt, name: string, to: Conversion): Json {
+  const liquid = asLiquid(framed, cases);
+  if (liquid !== undefined) return liquid;
+  for (const { imported, sent } of cases) imported.prompts = { ...imported.prompts, [name]: sent };
+  to.notes.add(`Liquid cannot say what ${name} says, so each case holds it filled in, in metadata.prompts.`);
+  return `{{ metadata.prompts["${name}"] }}`;
+}
+
+export function addRecorded(label: string, outputs: { id: string; output: Json }[], to: Conversion): void {
+  to.addSystem(label, (name) => {
+    to.files[`${name}.outputs.jsonl`] = jsonLines(outputs);
+    return { type: 'recorded', file: `${name}.outputs.jsonl` };
+  });
+}
+
+function takes({ entry }: Provider, { label, source }: Prompt): boolean {
+  const wanted = entry
+    .at('prompts')
+    .items()
+    .map((one) => one.text() ?? '');
+  const fits = (one: string) =>
+    [label, source].includes(one) || label?.startsWith(one.replace(/\*$|$/, (star) => (star ? '' : ':')));
+  return wanted.length === 0 || wanted.some(fits);
+}
+
+/** One system for each provider with each prompt. */
+export async function addSystems(list: Located, prompts: UsedPrompt[], project: Project): Promise<void> {
+  const { to } = project;
+  const taken = new Set<string>();
+  const named = prompts.map((prompt, index) => {
+    const name = unusedName(slug(prompt.label ?? '', `prompt_${index + 1}`), taken);
+    return { prompt, name, template: templateFor(prompt, name, to) };
+  });
+  const providers = (await project.listed(list)).map(providerOf);
+  async function add(provider: Provider): Promise<void> {
+    const { id, entry, label } = provider;
+    if (entry.at('transform').isSet) throw new Unconvertible('its transform changes what the assertions see');
+    if (typeof entry.value === 'object') to.listOthers(entry, 'id label config prompts');
+    const used = named.filter(({ prompt }) => takes(provider, prompt));
+    if (used.length === 0 && named.length > 0) throw new Unconvertible('none of its prompts is there');
+    for (const { prompt, name, template } of used) {
+      const labelled = (model: string) =>
+        named.length === 1
+          ? (label ?? model)
+          : providers.length === 1
+            ? name
+            : `${(label ?? model).slice(0, 30)} ${name}`;
+      if (id === 'echo') {
+        addRecorded(
+          labelled(id),
+          prompt.cases.map(({ id, sent }) => ({ id, output: asText(sent) })),
+          to,
+        );
+        continue;
+      }
+      const system = isHttp(provider)
+        ? httpSystem(provider, template, to)
+        : { ...(await modelOf(provider, project, prompt.config)), prompt: template };
+      to.addSystem(labelled(asText(valueAt(system, 'model') ?? 'service')), () => system);
+    }
+  }
+  for (const provider of providers) {
+    await add(provider).catch((error) =>
+      to.list('system', vendorOf(provider), whyUnconvertible(error), provider.entry.place),
+    );
+  }
+  if (to.systems.size > 0) {
+    if (to.options.model) to.notes.add('The config names its providers, so --model was not used.');
+  } else if (named.length > 0 && (providers.length === 0 || to.options.model)) {
+    const model = to.chosenModel();
+    for (const { name, template } of named)
+      to.addSystem(named.length > 1 ? name : model.model, () => ({ ...model, prompt: template }));
+  } else {
+    to.files['system.mjs'] = STAND_IN;
+    to.addSystem('stand_in', () => ({ type: 'module', file: 'system.mjs' }));
+    to.notes.add('No system converted. Until you call yours in system.mjs, every run is inconclusive.');
+  }
+}

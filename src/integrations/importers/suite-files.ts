@@ -1,0 +1,106 @@
+import { nearMiss } from '../../cases/near-miss';
+import { asText, type Json, type JsonObject, jsonLines, toPlain } from '../../common/json';
+import { keyword, looseName } from '../../files/names';
+import { readYesNo } from '../../files/yes-no';
+import { DEFAULT_GATE, DEFAULT_JUDGE, section, suiteText } from '../templates/suite-text';
+import { type Files, SUITE_FILE } from '../templates/write';
+import { JAVASCRIPT_FILE, javascriptChecks } from './checks/javascript-file';
+import { PYTHON_CHECKS, PYTHON_FILE } from './checks/python-file';
+import type { Check, Conversion } from './conversion';
+import { CHECKS_FIELD, gatherGraders } from './gather-graders';
+import { NOT_CONVERTED_FILE } from './not-converted';
+
+const CASES_FILE = 'cases.jsonl';
+const ANTHROPIC_JUDGE = { type: 'anthropic', model: 'claude-sonnet-4-5' };
+const ASK_A_PERSON: Check = { name: 'human', grader: { type: 'human', rubric: 'Is this a good reply?' } };
+
+/** So that no case passes on fewer checks than it had. */
+const inPlaceOf = (lost: string[]): Check => ({
+  name: 'not_converted',
+  grader: { type: 'human', rubric: "Does the reply pass the checks in the case's metadata.not_converted?" },
+  fixed: { type: 'human', rubric: `Does the reply pass what was not converted? ${lost.join('; ')}` },
+});
+
+/** Another tool's metadata, with a new name for each field that would mean something else here. */
+function foreignMetadata(metadata: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(metadata).map(([key, value]) => {
+      const isUnclear =
+        looseName(key) === 'critical' ? readYesNo(value) === undefined : nearMiss(key, ['critical']) !== undefined;
+      const isSlip = (level: Json) => keyword(asText(level)) !== 'critical' && nearMiss(asText(level), ['critical']);
+      const isOddRisk = looseName(key) === 'risk' && [value].flat().some(isSlip);
+      const isOurs = [CHECKS_FIELD, 'prompts', 'notconverted'].includes(looseName(key));
+      return [isUnclear || isOddRisk || isOurs ? `original_${key}` : key, value];
+    }),
+  );
+}
+
+/** The files that hold the checks which no built-in grader can express. */
+function checkFiles(graders: JsonObject[], { scripts, notes }: Conversion): Files {
+  const isPython = (script: string) => script.endsWith('.py');
+  const files: Files = {};
+  if (graders.some(({ file }) => file === JAVASCRIPT_FILE))
+    files[JAVASCRIPT_FILE] = javascriptChecks([...scripts].filter((script) => !isPython(script)));
+  for (const grader of graders.filter(({ type }) => type === 'command')) {
+    // As arguments, the user's scripts are pinned with the run.
+    grader.run = ['python3', PYTHON_FILE, ...[...scripts].filter(isPython)];
+    files[PYTHON_FILE] = PYTHON_CHECKS;
+    notes.add('The Python checks need python3 on the PATH.');
+  }
+  return files;
+}
+
+/** The suite, cases and graders that a conversion comes to. */
+export function suiteFiles(conversion: Conversion, name: string, origin: string) {
+  const { cases, systems, notConverted, lost } = conversion;
+  for (const { id, checks } of cases) if (lost.has(id)) checks.push(inPlaceOf(lost.get(id) ?? []));
+  const unchecked = cases.filter(({ checks }) => checks.length === 0);
+  for (const { checks } of unchecked) checks.push(ASK_A_PERSON);
+  const { graders, namesOf, referenceOf } = gatherGraders(cases);
+  const rows = cases.map((one) => ({
+    id: one.id,
+    input: one.input,
+    reference: referenceOf.get(one) ?? one.reference,
+    metadata: {
+      ...foreignMetadata(one.metadata),
+      [CHECKS_FIELD]: namesOf.get(one),
+      not_converted: lost.get(one.id),
+      prompts: one.prompts,
+    },
+  }));
+  const files = {
+    [CASES_FILE]: jsonLines(rows),
+    ...checkFiles(Object.values(graders), conversion),
+    ...conversion.files,
+  };
+
+  const needsJudge = Object.values(graders).some(({ type, judge }) => type === 'judge' && !judge);
+  const isAnthropic = [...systems.values()].every(({ type }) => type === 'anthropic');
+  const judge = isAnthropic ? ANTHROPIC_JUDGE : DEFAULT_JUDGE;
+  if (needsJudge) conversion.notes.add(`The files name no judge, so it is ${judge.model}: see judge in docket.yaml.`);
+  const incomplete =
+    notConverted.length > 0 ? [`Not complete: ${NOT_CONVERTED_FILE} lists what was not converted.`] : [];
+  const [first, second] = systems.keys();
+  const suite = suiteText(
+    section([`Imported from ${origin}`, ...incomplete], {
+      name,
+      ...(toPlain(conversion.settings) as object),
+      cases: CASES_FILE,
+    }),
+    section([], { systems: toPlain(Object.fromEntries(systems)) }),
+    section(['A run decides on the candidate, against the baseline if there is one. Each can be any system above.'], {
+      baseline: second && first,
+      candidate: second ?? first,
+    }),
+    section([], { judge: needsJudge ? judge : undefined }),
+    section(
+      namesOf.size + referenceOf.size > 0
+        ? [`A case lists its graders in metadata.${CHECKS_FIELD}, and keeps what each expects in its reference.`]
+        : [],
+      { graders: toPlain(graders) },
+    ),
+    DEFAULT_GATE,
+  );
+  const all: Files = { [SUITE_FILE]: suite, ...files };
+  return { files: all, graders: Object.keys(graders), unchecked: unchecked.map(({ id }) => id) };
+}

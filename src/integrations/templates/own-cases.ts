@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
+import { isAbsent } from '../../cases/expectation';
+import { LIST_FIELDS } from '../../cases/fields';
+import { InputError } from '../../common/errors';
+import { asText, type JsonObject, jsonLines } from '../../common/json';
+import { fieldOf } from '../../common/path';
+import { plural } from '../../common/words';
+import { Problems, quoted } from '../../files/problems';
+import { shownPath } from '../../files/text';
+import { listColumns, namedColumn, outputColumns, type Role, readSheet, usualColumn } from './columns';
+import { type Files, pathFrom } from './write';
+
+export interface OwnFiles extends Partial<Record<Role, string>> {
+  cases: string;
+  /** Files of answers, oldest first. */
+  outputs?: string[];
+  /** Columns of answers, oldest first. */
+  output?: string[];
+  /** A model to test: OpenAI's, or `anthropic:MODEL`. */
+  model?: string;
+  sheet?: string;
+  encoding?: string;
+}
+
+/** The user's cases, and how a suite reads them. */
+export interface OwnCases {
+  /** From the suite's folder: the user's file, or its copy. */
+  file: string;
+  encoding?: string;
+  columns: { id: string; input: string; reference: string | undefined; outputs: string[] };
+  hadIds: boolean;
+  rows: JsonObject[];
+  files: Files;
+  notes: string[];
+}
+
+/** Marks, in a copy, the rows that the reference's grader applies to. */
+export const HAS_REFERENCE = 'has_reference';
+
+export const hasOwnChecks = (row: JsonObject) =>
+  [...LIST_FIELDS, 'rubric', 'turns'].some((field) => !isAbsent(row[field]));
+
+/** A name for a new file that the user's own files do not have. */
+export const freeFileName = (dir: string, name: string) => (existsSync(join(dir, name)) ? `docket-${name}` : name);
+
+function copyOf(rows: JsonObject[], isTable: boolean): [extension: string, content: string] {
+  // A spreadsheet would take these for formulas, and a mark against that would change the case.
+  const fitsCell = (cell: unknown) => typeof cell === 'string' && !/^[=+@\t\r]|^-(?![\d.,]+$)/.test(cell);
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  if (!isTable || !columns.every(fitsCell) || !rows.every((row) => Object.values(row).every(fitsCell)))
+    return ['jsonl', jsonLines(rows)];
+  const cells = rows.map((row) => columns.map((column) => fieldOf(row, column)));
+  return ['csv', stringify([columns, ...cells], { bom: true })];
+}
+
+export async function readOwnCases(given: OwnFiles, dir: string, cwd: string): Promise<OwnCases> {
+  const { encoding } = given;
+  const ownOutputs = given.outputs?.length ? [] : (given.output ?? []);
+  const named = [given.id, given.input, given.reference, ...ownOutputs].flatMap((name) => name ?? []);
+  const sheet = await readSheet(given.cases, named, { cwd, encoding, sheet: given.sheet });
+  const flagged = (role: Role) => (given[role] ? namedColumn(sheet, given[role], role) : undefined);
+  const flaggedOutputs = ownOutputs.map((name) => namedColumn(sheet, name, 'output'));
+  const taken = [flagged('id'), flagged('input'), flagged('reference'), ...flaggedOutputs];
+  const column = (role: Role) => flagged(role) ?? usualColumn(sheet, role, taken);
+  const [id, input, reference] = [column('id'), column('input'), column('reference')];
+  if (!input) {
+    const message = `no column is plainly the input. Name it with --input COLUMN, and the expected answer with --reference COLUMN. ${listColumns(sheet)}`;
+    throw new InputError({ file: sheet.file, message });
+  }
+  const outputs = flaggedOutputs.length > 0 ? flaggedOutputs : outputColumns(sheet, [id, input, reference]);
+  const rows = sheet.records.map(({ value }) => value);
+  const lacksReference = (row: JsonObject) => !reference || isAbsent(fieldOf(row, reference));
+  const unreferenced = rows.filter(lacksReference);
+  const isMixed = unreferenced.length > 0 && rows.some((row) => !lacksReference(row) || hasOwnChecks(row));
+  const unchecked = new Set(isMixed ? unreferenced.filter((row) => !hasOwnChecks(row)) : []);
+  const isPartlyReferenced = reference !== undefined && unreferenced.length > 0;
+  const reasons = [
+    ...(id ? [] : ['has no ids']),
+    ...(isPartlyReferenced || unchecked.size > 0
+      ? [`has ${plural(unreferenced.length, 'row')} with no reference`]
+      : []),
+    // A `recorded` system cannot name a sheet.
+    ...(given.sheet && outputs.length > 0 ? ['keeps its answers on a chosen sheet'] : []),
+  ];
+  const own = { columns: { id: id ?? 'id', input, reference, outputs }, hadIds: id !== undefined };
+  if (reasons.length === 0)
+    return { ...own, file: pathFrom(dir, resolve(cwd, given.cases)), encoding, rows, files: {}, notes: [] };
+
+  const incomplete = sheet.records.filter(({ value }) =>
+    [id, value.turns ? undefined : input].some((name) => name && isAbsent(fieldOf(value, name) ?? null)),
+  );
+  const message = `this row has no ${[id, input].flatMap((name) => (name ? quoted(name) : [])).join(' or no ')}`;
+  const problems = new Problems();
+  for (const { file, line } of incomplete) problems.add({ file, line, message });
+  problems.throwIfAny();
+  const copied = rows.map((row, index) => ({
+    ...(!id && { id: `case-${index + 1}` }),
+    ...row,
+    ...(isPartlyReferenced && { [HAS_REFERENCE]: lacksReference(row) ? 'no' : 'yes' }),
+    ...(unchecked.has(row) && { grader: 'human' }),
+  }));
+  const [extension, content] = copyOf(copied, sheet.records[0]?.table === true);
+  const file = freeFileName(dir, `cases.${extension}`);
+  const notes = [
+    `${sheet.file} ${reasons.join(' and ')}, so the suite reads a completed copy, ${shownPath(join(dir, file), cwd)}. Edit that from now on.`,
+    ...(unchecked.size > 0 ? [`A person grades the ${plural(unchecked.size, 'case')} with nothing to check.`] : []),
+  ];
+  return { ...own, file, rows: copied, files: { [file]: content }, notes };
+}
+
+export const textIn = (row: JsonObject, column: string) => asText(fieldOf(row, column) ?? '').trim();

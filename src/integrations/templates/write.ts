@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
+import { codeOf, InputError, messageOf } from '../../common/errors';
+import { shownPath } from '../../files/text';
+import { suiteJsonSchema } from '../../suite/json-schema';
+import { loadSuite } from '../../suite/load';
+
+export const SUITE_FILE = 'docket.yaml';
+const SCHEMA_FILE = 'docket.schema.json';
+
+/** Contents by file name. */
+export type Files = Record<string, string>;
+
+export interface WrittenSuite {
+  /** The suite file and all written files, as the user would type them. */
+  suite: string;
+  files: string[];
+  cases: number;
+  baseline: string | null;
+  candidate: string;
+  warnings: string[];
+}
+
+/** A path as a suite in `dir` names it. */
+export const pathFrom = (dir: string, path: string) => relative(dir, path).split(sep).join('/');
+
+function refuseExisting(names: string[], dir: string, cwd: string, message: string): void {
+  const found = names.map((name) => join(dir, name)).filter(existsSync);
+  if (found.length > 0) throw new InputError(found.map((path) => ({ file: shownPath(path, cwd), message })));
+}
+
+export function refuseSecondSuite(dir: string, cwd: string): void {
+  const message = 'a suite is here already, and Docket overwrites nothing. Name another folder';
+  refuseExisting([SUITE_FILE, 'docket.yml', 'docket.json'], dir, cwd, message);
+}
+
+/** The schema of the Docket that this project installs, which follows its upgrades as a copy would not. */
+function installedSchema(dir: string): string | undefined {
+  const path = join(dir, 'node_modules/docket-evals/dist', SCHEMA_FILE);
+  if (existsSync(path)) return path;
+  return dirname(dir) === dir ? undefined : installedSchema(dirname(dir));
+}
+
+/** Writes a suite with its files and its JSON Schema, and loads it. If that fails, nothing is left behind. */
+export async function writeSuite(dir: string, files: Files, cwd: string): Promise<WrittenSuite> {
+  const taken = 'this file is here already, and Docket overwrites nothing. Name another folder';
+  refuseExisting(Object.keys(files), dir, cwd, taken);
+  const installed = installedSchema(dir);
+  const schema = installed ? pathFrom(dir, installed) : SCHEMA_FILE;
+  const all: Files = { ...files, [SUITE_FILE]: `# yaml-language-server: $schema=${schema}\n${files[SUITE_FILE]}` };
+  if (!existsSync(join(dir, schema))) all[SCHEMA_FILE] = `${JSON.stringify(suiteJsonSchema())}\n`;
+  const written: string[] = [];
+  let madeFolder: string | undefined;
+  try {
+    madeFolder = await mkdir(dir, { recursive: true });
+    for (const [name, content] of Object.entries(all)) {
+      await writeFile(join(dir, name), content, { flag: 'wx' });
+      written.push(join(dir, name));
+    }
+    const { path, cases, config, warnings } = await loadSuite(join(dir, SUITE_FILE), { cwd, revision: 'none' });
+    return {
+      suite: shownPath(path, cwd),
+      files: written.map((file) => shownPath(file, cwd)),
+      cases: cases.length,
+      baseline: config.baseline ?? null,
+      candidate: config.candidate,
+      warnings,
+    };
+  } catch (error) {
+    for (const path of madeFolder ? [madeFolder] : written) await rm(path, { recursive: true, force: true });
+    if (error instanceof InputError)
+      throw new InputError([{ message: 'Nothing was written, as the suite would not load:' }, ...error.problems]);
+    if (!codeOf(error)) throw error;
+    throw new InputError({ file: shownPath(dir, cwd), message: `cannot write in this folder: ${messageOf(error)}` });
+  }
+}

@@ -1,0 +1,95 @@
+import type { Json, JsonObject } from '../common/json';
+
+export const ERROR_KINDS = ['timeout', 'rate_limit', 'auth', 'provider', 'fixture', 'system', 'grader'] as const;
+
+export type ErrorKind = (typeof ERROR_KINDS)[number];
+
+export interface CallError {
+  kind: ErrorKind;
+  message: string;
+  /** No later call can succeed until the user acts: a wrong key, a spent quota, an unknown model. Stops the run. */
+  halts?: true;
+}
+
+/** Cached tokens are part of `input_tokens`, whatever way the provider counts them. */
+export interface Usage {
+  input_tokens?: number;
+  output_tokens?: number;
+  total_tokens?: number;
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
+}
+
+export interface ToolCall {
+  name: string;
+  /** Parsed when it is JSON, and otherwise the text as the model wrote it. */
+  arguments: Json;
+  result?: Json;
+}
+
+/** One reply of a system, in the one form that graders read. */
+export interface Reply {
+  output: Json;
+  /** Already split. Absent: the system did not state its action. */
+  action?: string[];
+  citations?: string[];
+  retrieved?: Json[];
+  tool_calls?: ToolCall[];
+  /** What each stage of the system produced, in order. */
+  stages?: JsonObject;
+  logs?: string[];
+  /** Set when the provider says that the answer was refused or cut short. It is graded all the same. */
+  ended?: 'refused' | 'truncated';
+}
+
+/** It says nothing, and calls no tool. */
+export const isEmptyReply = ({ output, tool_calls }: Reply): boolean =>
+  !tool_calls?.length && (output === null || (typeof output === 'string' && !/[^\s\p{Cf}]/u.test(output)));
+
+export interface Attempt {
+  started_at: string;
+  duration_ms: number;
+  /** From 0, in a conversation. */
+  turn?: number;
+  status?: number;
+  request_id?: string;
+  error?: CallError;
+  /** The body that came with an error. */
+  raw?: string;
+  /** The wait before the next attempt. */
+  backoff_ms?: number;
+}
+
+/** What a call cost, over all its turns. Unknown is `null`, never 0. */
+export interface Spend {
+  usage: Usage | null;
+  cost_usd: number | null;
+}
+
+export interface Answered extends Spend {
+  status: 'answered';
+  /** In a conversation, the last turn's. */
+  reply: Reply;
+  /** Only in a conversation: every turn's reply, the last included. */
+  turns?: Reply[];
+  /** The response as it came; a list when several calls made up the answer. */
+  raw: Json;
+  attempts: Attempt[];
+  /** Of the attempts that answered, without queueing and backing off; `null` for a recorded result without one. */
+  latency_ms: number | null;
+  /** The model that the provider says it served, and where. */
+  served_model?: string;
+  url?: string;
+  /** The entry of the price table that `cost_usd` comes from. */
+  priced_as?: string;
+  /** The trace id that the system reported for its own work. */
+  system_trace_id?: string;
+}
+
+export interface Errored extends Spend {
+  status: 'errored';
+  error: CallError;
+  attempts: Attempt[];
+}
+
+export type Response = Answered | Errored;
