@@ -1,12 +1,11 @@
 import { isOwed, targetStates } from '../src/integrations/notify/owed';
-import { getRun } from '../src/store/runs';
+import type { StoredRun } from '../src/store/runs';
 import { wakeDeliveries } from '../src/temporal/deliveries';
 import type { GateDependencies } from './dependencies';
 
 /** Wakes the deliveries that a run owes, and waits for none. It is part of the step before it, and so as durable. */
-export async function announce({ store, clock, deliveries }: GateDependencies, id: string): Promise<void> {
+export async function announce({ store, clock, deliveries }: GateDependencies, run: StoredRun): Promise<void> {
   if (!deliveries) return;
-  const run = await getRun(store.db, id);
   const owed = (await targetStates(store.db, run, clock())).filter(isOwed);
   if (owed.length > 0) await wakeDeliveries(deliveries.client, store, run, owed, deliveries.queue);
 }

@@ -1,29 +1,17 @@
-import { asyncLocalStorage, Context } from '@temporalio/activity';
+import { Context } from '@temporalio/activity';
 import { ApplicationFailure, TemporalFailure } from '@temporalio/common';
-import type { NativeConnection } from '@temporalio/worker';
-import { codeOf, InputError, messageOf } from '../src/common/errors';
-import { IS_COMMAND } from '../src/common/installation';
+import { isLasting, messageOf } from '../src/common/errors';
 import { scrub } from '../src/common/secrets';
+import type { BatchProgress } from '../workflows/messages';
 
 const HEARTBEAT_MS = 1000;
 
 type Step = (...args: never[]) => Promise<unknown>;
 
-/** Bad input, a bug, or a disk that is full or damaged: trying again would only repeat paid calls. */
-export function isLasting(error: unknown): boolean {
-  const kinds = [InputError, TypeError, RangeError, SyntaxError];
-  return (
-    kinds.some((kind) => error instanceof kind) || /^SQLITE_(FULL|IOERR|CORRUPT|READONLY)/.test(codeOf(error) ?? '')
-  );
-}
+const progress = new WeakMap<Context, BatchProgress>();
 
-/** Steps read their context before they first wait. Before Node 24, carrying it further slows every promise. */
-function stopCarrying(context: Context): void {
-  // A program that uses the library may have activities of its own, which share this storage.
-  if (!IS_COMMAND) return;
-  asyncLocalStorage.disable();
-  (context.client.connection as NativeConnection).callContextStorage.disable();
-}
+/** Has the activity's heartbeats carry this, as it stands at each. */
+export const reportProgress = (details: BatchProgress) => void progress.set(Context.current(), details);
 
 export function asFailure(error: unknown): TemporalFailure {
   if (error instanceof TemporalFailure) return error;
@@ -33,11 +21,9 @@ export function asFailure(error: unknown): TemporalFailure {
 function asActivity(step: Step): Step {
   return async (...args) => {
     const context = Context.current();
-    const heartbeats = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+    const heartbeats = setInterval(() => context.heartbeat(progress.get(context)), HEARTBEAT_MS);
     try {
-      const result = step(...args);
-      stopCarrying(context);
-      return await result;
+      return await step(...args);
     } catch (error) {
       throw asFailure(error);
     } finally {

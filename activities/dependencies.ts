@@ -1,10 +1,10 @@
 import type { Client } from '@temporalio/client';
+import type { BatchOptions } from '../src/engine/batch';
 import type { RunResources } from '../src/engine/resources';
 import type { RecordOf } from '../src/model/records';
 import type { DecisionHead } from '../src/store/decisions';
 import type { StoredRun } from '../src/store/runs';
 import type { Store } from '../src/store/store';
-import type { RowStatus } from '../src/store/tables';
 
 /** The one run that a command's workers serve, and the key that they sign its halts with. */
 export interface Guard {
@@ -31,5 +31,5 @@ export interface WorkDependencies extends GateDependencies {
   draining?: AbortSignal;
   /** Aborts the calls in flight. Default: Temporal's cancellation does. */
   closing?: AbortSignal;
-  onCommit?(kind: 'sample' | 'grade', rows: { status: RowStatus }[]): void;
+  onCommit?: BatchOptions['onCommit'];
 }

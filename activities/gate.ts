@@ -1,35 +1,37 @@
+import { decideAndSeal } from '../src/decisions/decide';
+import { checkSettled } from '../src/decisions/settled';
 import { storeTallies } from '../src/decisions/tallies';
-import { lastDecision } from '../src/store/decisions';
+import { openWork } from '../src/engine/divide';
 import { getRun } from '../src/store/runs';
 import { endWork } from '../src/store/work';
 import type { GateActivities } from '../workflows/messages';
 import { announce } from './announce';
 import { asActivities } from './as-activity';
-import { checkSettled } from './check-settled';
-import { decideAndSeal } from './decide';
 import type { GateDependencies } from './dependencies';
 import { guardGate } from './guards';
-import { openWork } from './open-work';
 
 export function createGateActivities(dependencies: GateDependencies): GateActivities {
   const { store, clock, guard } = dependencies;
+  const { db } = store;
   const steps: GateActivities = {
-    async openWork(run) {
-      const work = await openWork(dependencies, run);
+    async openWork(id) {
+      const run = await getRun(db, id);
+      const work = await openWork(db, run);
       if (work) await announce(dependencies, run);
       return work;
     },
-    checkSettled: (run) => checkSettled(dependencies, run),
-    endWork: async (run, request, halt) => endWork(store, await getRun(store.db, run), request, halt, clock()),
-    statistics: async (run) => storeTallies(store.db, await getRun(store.db, run)),
+    checkSettled: async (id) => checkSettled(db, await getRun(db, id), clock()),
+    endWork: async (id, request, halt) => endWork(store, await getRun(db, id), request, halt, clock()),
+    statistics: async (id) => storeTallies(db, await getRun(db, id)),
     async decideAndSeal(id) {
-      const run = await getRun(store.db, id);
-      const before = await lastDecision(store.db, run);
-      const sealed = await decideAndSeal(dependencies, id);
-      const head = await lastDecision(store.db, run);
-      if (head && head.hash !== before?.hash) dependencies.onSealed?.(run, head);
-      await announce(dependencies, id);
-      return sealed;
+      const run = await getRun(db, id);
+      const head = await decideAndSeal(store, run, clock);
+      if (head?.isNew) dependencies.onSealed?.(run, head);
+      await announce(dependencies, run);
+      if (!head) return null;
+      const { number, decision, changes_at } = head;
+      const changes_in_ms = changes_at === null ? null : Math.max(1, Date.parse(changes_at) - clock().getTime());
+      return { number, decision, changes_in_ms };
     },
   };
   return asActivities(guard ? guardGate(guard, steps) : steps);

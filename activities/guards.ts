@@ -1,9 +1,9 @@
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
+import type { Batch } from '../src/model/work';
 import { getRun } from '../src/store/runs';
 import { readWorkState } from '../src/store/work';
 import {
-  type Batch,
   type DeliveryActivities,
   type GateActivities,
   HANDED_BACK,
@@ -75,7 +75,7 @@ export function guardGate(guard: Guard, steps: GateActivities): GateActivities {
       if (!open || open.number !== request) return;
       const hasEnded = halt
         ? isSigned(guard.key, { run: id, request }, halt)
-        : await (await import('./work-done')).isWorkDone(db, run, open);
+        : await (await import('../src/engine/work-done')).isWorkDone(db, run, open);
       if (hasEnded) await steps.endWork(id, request, halt ? { reason: halt.reason, message: halt.message } : null);
     },
     async statistics(id) {

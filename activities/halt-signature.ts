@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { Halt } from '../src/model/records';
-import type { Batch, Stop } from '../workflows/messages';
+import type { Batch } from '../src/model/work';
+import type { Stop } from '../workflows/messages';
 
 type Request = Pick<Batch, 'run' | 'request'>;
 

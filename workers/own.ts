@@ -7,7 +7,7 @@ import type { TemporalPlace } from '../src/temporal/place';
 
 const DRAIN_MS = 5000;
 
-export interface WorkersWanted extends Pick<GateDependencies, 'store' | 'clock'> {
+export interface WorkersWanted extends Pick<GateDependencies, 'store' | 'clock' | 'onSealed'> {
   run: string;
   /** Absent: workflows and gates run on a team's workers. */
   gateQueue?: string;
@@ -44,11 +44,11 @@ export class OwnWorkers {
   }
 
   private async launch(): Promise<void> {
-    const { store, clock, run, gateQueue, work } = this.wanted;
+    const { store, clock, run, gateQueue, work, onSealed } = this.wanted;
     if (gateQueue === undefined && !work) return;
     // A team's gate takes a halt unsigned: its Temporal is the team's to close.
     const guard = gateQueue === undefined ? undefined : { store, run, key: await readHaltKey(store.db) };
-    const dependencies = { store, clock, guard };
+    const dependencies = { store, clock, guard, onSealed };
     const { connectWorkers, createGateWorker, createWorkWorker } = await import('./create');
     const connection = await connectWorkers(this.place);
     this.connection = connection;

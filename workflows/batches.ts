@@ -1,5 +1,6 @@
 import { condition, workflowInfo } from '@temporalio/workflow';
-import type { Batch, Stop, Work } from './messages';
+import type { Batch, Work } from '../src/model/work';
+import type { Stop } from './messages';
 import { despiteLostWorkers, gate, workOn } from './steps';
 
 const FIRST_PAUSE_MS = 1000;
@@ -10,7 +11,7 @@ export type BatchesEnd = { halt: Stop } | { from: number };
 
 const historyIsLong = () => workflowInfo().continueAsNewSuggested;
 
-async function sampleAndGrade(work: Work, batch: Batch): Promise<Stop> {
+async function sampleAndGradeBatch(work: Work, batch: Batch): Promise<Stop> {
   const steps = workOn(work.queue);
   const grade = async () =>
     (await despiteLostWorkers(() => steps.grade(batch))) ?? (work.fail_fast ? gate.checkSettled(work.run) : null);
@@ -36,7 +37,7 @@ async function sampleAndGrade(work: Work, batch: Batch): Promise<Stop> {
 }
 
 /** Prepares fixtures, then samples and grades the cases from position `from` on. */
-export async function workThroughBatches(work: Work, from: number): Promise<BatchesEnd> {
+export async function sampleAndGrade(work: Work, from: number): Promise<BatchesEnd> {
   const { run, request, cases } = work;
   let next = from;
   let halt: Stop = null;
@@ -48,7 +49,7 @@ export async function workThroughBatches(work: Work, from: number): Promise<Batc
         const unprepared = work.prepare
           ? await despiteLostWorkers(() => workOn(work.queue).prepareFixtures(batch))
           : null;
-        const stop = unprepared ?? (await sampleAndGrade(work, batch));
+        const stop = unprepared ?? (await sampleAndGradeBatch(work, batch));
         halt ??= stop;
       }
     }),

@@ -1,7 +1,14 @@
-import { ActivityFailure, continueAsNew, proxyActivities, workflowInfo } from '@temporalio/workflow';
+import {
+  ActivityFailure,
+  condition,
+  continueAsNew,
+  proxyActivities,
+  setHandler,
+  workflowInfo,
+} from '@temporalio/workflow';
 import type { Notice, Sent } from '../src/model/notice';
-import { Inbox } from './inbox';
 import { type DeliveryActivities, sendingQueue } from './messages';
+import { wake } from './signals';
 
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 900_000;
@@ -26,20 +33,23 @@ async function attempt(notice: Notice): Promise<Sent> {
 
 /** Tells one place what the store says it is owed. Each place has one such workflow, so nothing overtakes. */
 export async function docketDelivery(notice: Notice): Promise<void> {
-  const inbox = new Inbox();
+  let woken = false;
+  setHandler(wake, () => {
+    woken = true;
+  });
   let pause = FIRST_PAUSE_MS;
   let since = Date.now();
 
   while (!workflowInfo().continueAsNewSuggested) {
-    inbox.clear();
+    woken = false;
     const sent = await attempt(notice);
     if (sent.outcome === 'failed' && Date.now() - since < PATIENCE_MS) {
-      await inbox.wait(Math.max(pause, sent.retry_after_ms));
+      await condition(() => woken, Math.max(pause, sent.retry_after_ms));
       pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
-      if (!inbox.woken) continue;
+      if (!woken) continue;
     } else if (sent.outcome === 'told' && sent.holds_ms !== null)
-      await inbox.wait(Math.min(sent.holds_ms, LONGEST_SLEEP_MS));
-    else if (!inbox.woken) return;
+      await condition(() => woken, Math.min(sent.holds_ms, LONGEST_SLEEP_MS));
+    else if (!woken) return;
     [pause, since] = [FIRST_PAUSE_MS, Date.now()];
   }
   return continueAsNew<typeof docketDelivery>(notice);

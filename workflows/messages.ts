@@ -1,13 +1,29 @@
 import type { Decision } from '../src/gate/types';
 import type { Notice, Sent, WebhookNames } from '../src/model/notice';
 import type { Halt } from '../src/model/records';
+import type { Batch, Work } from '../src/model/work';
 
 // All that passes through workflow history: ids and counts, never a prompt, an output or a key.
 
 export const RUN_WORKFLOW = 'docketRun';
 
-/** "The store has changed: look again." It carries nothing, so losing or repeating it does no harm. */
-export const WAKE_SIGNAL = 'wake';
+export interface RunStatus {
+  step: 'starting' | 'sampling and grading' | 'deciding' | 'waiting for people' | 'done';
+  /** The last one that this workflow has seen. */
+  decision: Sealed | null;
+}
+
+/** What Temporal's own pages show of a run. The workflow adds `decision`. */
+export interface RunMemo extends Record<string, unknown> {
+  suite: string;
+  revision: string | null;
+}
+
+/** What the heartbeats of a step on a batch carry. */
+export interface BatchProgress extends Pick<Batch, 'from' | 'to'> {
+  stored: number;
+  errored: number;
+}
 
 /** The type of failure with which a worker that shuts down leaves its batch to another. */
 export const HANDED_BACK = 'HandedBack';
@@ -30,34 +46,11 @@ export interface Progress {
   from: number;
 }
 
-/** An open work request, divided up. */
-export interface Work {
-  run: string;
-  request: number;
-  queue: string;
-  cases: number;
-  cases_per_batch: number;
-  /** Batches go through lanes side by side. Each number is a lane's share of the suite's `concurrency`. */
-  lanes: number[];
-  prepare: boolean;
-  /** Grade while a batch is still being sampled: its graders are slow, or a block should stop it early. */
-  grade_early: boolean;
-  fail_fast: boolean;
-}
-
-export interface Batch {
-  run: string;
-  request: number;
-  from: number;
-  to: number;
-  lane: number;
-  concurrency: number;
-}
-
 /** Why a batch stopped early. A message is Docket's own words: the provider's are in the store. */
 export type Stop = (Halt & { signature?: string }) | null;
 
 export interface Sealed {
+  number: number;
   decision: Decision;
   /** How long until the clock alone could change it. */
   changes_in_ms: number | null;
@@ -94,7 +87,7 @@ export interface ScheduleInput {
 
 export interface ScheduleActivities {
   /** Stores a run and its work request. Gives the run, and the id of its workflow. */
-  planScheduledRun(schedule: string, at: string): Promise<{ run: string; workflow: string }>;
+  planScheduledRun(schedule: string, at: string): Promise<{ run: string; workflow: string; memo: RunMemo }>;
 }
 
 export const DELIVERY_WORKFLOW = 'docketDelivery';

@@ -43,9 +43,9 @@ async function plan({ schedule, suite, pool, planning_queue, webhooks }: Schedul
 
 /** Starts a run and ends, so that a run that waits for people holds up no later one. Gives the run's id. */
 export async function docketScheduledRun(input: ScheduleInput): Promise<string> {
-  const { run, workflow } = await plan(input);
+  const { run, workflow, memo } = await plan(input);
   try {
-    await startChild(docketRun, { ...onItsOwn, workflowId: workflow, args: [{ run }] });
+    await startChild(docketRun, { ...onItsOwn, workflowId: workflow, memo, args: [{ run }] });
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
   }

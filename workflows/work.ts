@@ -1,7 +1,7 @@
 import { ActivityFailure, ApplicationFailure, CancellationScope, condition } from '@temporalio/workflow';
-import { type BatchesEnd, workThroughBatches } from './batches';
-import type { Inbox } from './inbox';
-import type { Work } from './messages';
+import type { Work } from '../src/model/work';
+import type { BatchesEnd } from './batches';
+import type { RunState } from './run-state';
 import { gate } from './steps';
 
 function asFault(error: unknown): BatchesEnd {
@@ -11,20 +11,23 @@ function asFault(error: unknown): BatchesEnd {
 }
 
 /** Does the work of one request. `undefined`: the run was cancelled, or a later request took this one's place. */
-export async function doWork(work: Work, from: number, inbox: Inbox): Promise<BatchesEnd | undefined> {
+export async function unlessWithdrawn(
+  work: Work,
+  state: RunState,
+  doWork: () => Promise<BatchesEnd>,
+): Promise<BatchesEnd | undefined> {
+  state.request = work.request;
   const scope = new CancellationScope();
   let end: BatchesEnd | undefined;
-  scope
-    .run(() => workThroughBatches(work, from))
-    .then(
-      (reached) => (end = reached),
-      (error) => (end = asFault(error)),
-    );
+  scope.run(doWork).then(
+    (reached) => (end = reached),
+    (error) => (end = asFault(error)),
+  );
   try {
     for (;;) {
-      await condition(() => end !== undefined || inbox.woken);
+      await condition(() => end !== undefined || state.workInDoubt);
       if (end) return end;
-      inbox.clear();
+      state.forgetNews();
       if ((await gate.openWork(work.run))?.request !== work.request) return undefined;
     }
   } finally {

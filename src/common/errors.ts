@@ -37,3 +37,11 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
 }
+
+/** Bad input, a bug, or a disk that is full or damaged: trying again would only repeat paid calls. */
+export function isLasting(error: unknown): boolean {
+  const kinds = [InputError, TypeError, RangeError, SyntaxError];
+  return (
+    kinds.some((kind) => error instanceof kind) || /^SQLITE_(FULL|IOERR|CORRUPT|READONLY)/.test(codeOf(error) ?? '')
+  );
+}

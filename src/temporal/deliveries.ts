@@ -1,5 +1,6 @@
 import type { Client } from '@temporalio/client';
-import { DELIVERY_WORKFLOW, WAKE_SIGNAL } from '../../workflows/messages';
+import { DELIVERY_WORKFLOW } from '../../workflows/messages';
+import { wake } from '../../workflows/signals';
 import type { Target } from '../integrations/notify/targets';
 import type { RunNotice } from '../model/notice';
 import type { StoredRun } from '../store/runs';
@@ -13,7 +14,7 @@ export async function wakeDeliveries(client: Client, store: Store, run: StoredRu
       workflowId: namesFor(store).deliveryWorkflow(place),
       taskQueue: queue,
       args: [{ run: run.id, target: name } satisfies RunNotice],
-      signal: WAKE_SIGNAL,
+      signal: wake,
       workflowTaskTimeout: '5s',
     });
   }

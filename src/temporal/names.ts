@@ -1,4 +1,6 @@
+import type { RunMemo } from '../../workflows/messages';
 import { sha256 } from '../common/hash';
+import type { StoredRun } from '../store/runs';
 
 /** Workflow ids and task queues hold the store's id, so that several stores can share one Temporal namespace. */
 export function namesFor(store: { id: string }) {
@@ -20,3 +22,5 @@ export function namesFor(store: { id: string }) {
     poolQueue: (pool: string, pins: string) => `${prefix}/@${pool}/${pins.slice(0, 16)}`,
   };
 }
+
+export const memoOf = ({ plan }: StoredRun): RunMemo => ({ suite: plan.suite.name, revision: plan.pins.revision });

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { decideAndSeal } from '../../activities/decide';
 import { exportAudit, verifyAudit } from '../../src/app/audit';
 import { report } from '../../src/app/runs/report';
 import { Workspace } from '../../src/app/workspace';
+import { decideAndSeal } from '../../src/decisions/decide';
 import { readDecisionRows } from '../../src/store/decisions';
 import { folderWith } from './folders';
 
@@ -24,7 +24,7 @@ export const dateIn = (days) => inDays(days).toISOString().slice(0, 10);
 
 /** The workflow's own step, with no workflow around it. */
 export const sealStep = async (workspace, id) =>
-  decideAndSeal({ store: await workspace.store(), clock: workspace.clock }, id);
+  decideAndSeal(await workspace.store(), (await workspace.run(id)).run, workspace.clock);
 
 /** Seals the run as it stands, checks that its export verifies, and gives the report. */
 export async function decided(workspace, id) {

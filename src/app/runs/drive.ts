@@ -10,9 +10,10 @@ import type { Workspace } from '../workspace';
 import { Session, type SessionOptions } from './session';
 import { sendNewTraces } from './traces';
 
-const LOOK_MS = 40;
-/** Waiting for people can take weeks. */
-const WAITING_LOOK_MS = 150;
+/** A decision is heard of at once. The store is read meanwhile for progress, and for an answer whose signal was lost. */
+const LOOK_MS = 1000;
+/** How long another command's worker gets to decide, before this one starts its own. */
+const OTHERS_MS = 400;
 /** How long a decision may be out of date before this process suspects a lost signal or a workflow that failed. */
 const NUDGE_MS = 2000;
 /** A server or a store that fails for this long is reported. The run stays resumable. */
@@ -43,6 +44,8 @@ class Driver {
   private announced?: number;
   private missingWorkers = false;
   private reached = false;
+  private heard = new AbortController();
+  private awaited?: number;
 
   constructor(
     private readonly workspace: Workspace,
@@ -55,10 +58,12 @@ class Driver {
   /** Gives `true` once the run has the decision that was waited for. */
   async look(): Promise<boolean> {
     const { workspace, store, run, options } = this;
+    this.heard = new AbortController();
     const { open } = await readWorkState(store.db, run);
     const { head, stale } = await readSealStatus(store.db, run, workspace.clock());
     const phase = open ? 'working' : stale === null ? 'waiting' : 'deciding';
     const decided = !open && stale === null;
+    const next = (head?.number ?? 0) + 1;
     if (decided && this.announced !== head.number && run.plan.suite.notify && !workspace.team) {
       await (await import('../notify/in-background')).notifyBehind(workspace, run);
     }
@@ -77,34 +82,48 @@ class Driver {
       if (this.announced !== head.number) await options.onWaiting?.(head);
       [this.announced, this.nudgedAt, this.nudges] = [head.number, Date.now(), 0];
     } else if (Date.now() - this.nudgedAt > NUDGE_MS * 2 ** Math.min(this.nudges, 5)) {
-      await this.nudge(open?.queue);
+      await this.nudge(open?.queue, next);
     }
-    await sleep(decided ? WAITING_LOOK_MS : LOOK_MS);
+    this.listenFor(next);
+    await this.pause(LOOK_MS);
     return false;
   }
 
-  private async nudge(workQueue: string | undefined): Promise<void> {
+  readonly hear = (): void => this.heard.abort();
+
+  /** This process's own workers tell it themselves. */
+  private listenFor(decision: number): void {
+    if (!this.session || this.session.runsWorkflows || this.awaited === decision) return;
+    this.awaited = decision;
+    void this.session.decidedElsewhere(decision).then(this.hear);
+  }
+
+  /** Ends early on news of a decision, or when the command is stopped. */
+  private pause(ms: number): Promise<void> {
+    return sleep(ms, undefined, { signal: this.heard.signal }).catch(() => undefined);
+  }
+
+  private async nudge(workQueue: string | undefined, next: number): Promise<void> {
     const { workspace, store, run, work } = this;
     const { home, clock, team, say } = workspace;
     const attached = this.session !== undefined && (this.nudges > 0 || this.announced !== undefined);
-    this.session ??= await Session.open({ home, store, clock, team, say, run: run.id, work });
+    this.session ??= await Session.open({ home, store, clock, team, say, run, work, onSealed: this.hear });
     this.reached = true;
     if (this.nudges > 0) await this.session.checkWorkflow();
-    await this.session.wake();
+    await this.session.signal();
     if (attached) await this.reportMissingWorkers(this.session, workQueue);
-    if (attached || work || !(await this.answeredByOthers(this.session))) await this.session.startWorkers();
+    if (attached || work || !(await this.answeredByOthers(this.session, next))) await this.session.startWorkers();
     this.nudgedAt = Date.now();
     this.nudges++;
   }
 
   /** Another command may be waiting on this run with a worker ready, and this one then need not start any. */
-  private async answeredByOthers(session: Session): Promise<boolean> {
+  private async answeredByOthers(session: Session, next: number): Promise<boolean> {
     if (this.workspace.team) return true;
     if (!(await session.hasWorkers(session.gateQueue))) return false;
-    for (const deadline = Date.now() + 400; Date.now() < deadline; await sleep(LOOK_MS)) {
-      if ((await readSealStatus(this.store.db, this.run, this.workspace.clock())).stale === null) return true;
-    }
-    return false;
+    this.listenFor(next);
+    await this.pause(OTHERS_MS);
+    return (await readSealStatus(this.store.db, this.run, this.workspace.clock())).stale === null;
   }
 
   private async reportMissingWorkers(session: Session, workQueue: string | undefined): Promise<void> {
@@ -121,7 +140,7 @@ class Driver {
 
   async detach(): Promise<void> {
     const { session } = this;
-    [this.session, this.nudgedAt, this.nudges] = [undefined, 0, 0];
+    [this.session, this.awaited, this.nudgedAt, this.nudges] = [undefined, undefined, 0, 0];
     await session?.close();
   }
 
@@ -139,6 +158,7 @@ export async function drive(
   work?: SessionOptions['work'],
 ) {
   const driver = new Driver(workspace, await workspace.store(), run, options, work);
+  options.signal?.addEventListener('abort', driver.hear);
   let failingSince: number | undefined;
   try {
     while (!options.signal?.aborted) {
@@ -156,6 +176,7 @@ export async function drive(
       }
     }
   } finally {
+    options.signal?.removeEventListener('abort', driver.hear);
     await driver.detach();
   }
   // A team's workers send them as they seal.

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Client, Connection } from '@temporalio/client';
+import type { Client } from '@temporalio/client';
 import { OwnWorkers, type WorkersWanted } from '../../../workers/own';
-import { RUN_WORKFLOW, type RunInput, WAKE_SIGNAL } from '../../../workflows/messages';
+import { RUN_WORKFLOW, type RunInput } from '../../../workflows/messages';
 import { messageOf, ServiceError } from '../../common/errors';
-import type { Store } from '../../store/store';
-import { namesFor } from '../../temporal/names';
+import { lastDecision } from '../../store/decisions';
+import { countGateRecords } from '../../store/records';
+import type { StoredRun } from '../../store/runs';
+import type { Db, Store } from '../../store/store';
+import { readWorkState } from '../../store/work';
+import { memoOf, namesFor } from '../../temporal/names';
 import { reachTemporal, type TemporalPlace } from '../../temporal/place';
 
 const REST_MS = 2000;
@@ -13,11 +17,13 @@ export interface SessionOptions {
   home: string;
   store: Store;
   clock: () => Date;
-  run: string;
+  run: StoredRun;
   /** Workflows and gates run on a team's workers, not in this process. */
   team: boolean;
   work?: WorkersWanted['work'];
   say(message: string): void;
+  /** Called when a worker of this process has sealed a decision. */
+  onSealed(): void;
 }
 
 export async function connectClient({ connectionOptions, namespace }: TemporalPlace): Promise<Client> {
@@ -30,7 +36,7 @@ export async function connectClient({ connectionOptions, namespace }: TemporalPl
 }
 
 function gateQueueOf({ store, team, run }: SessionOptions): string {
-  return team ? namesFor(store).sharedQueue : namesFor(store).gateQueue(run);
+  return team ? namesFor(store).sharedQueue : namesFor(store).gateQueue(run.id);
 }
 
 export async function hasWorkers(client: Client, taskQueue: string): Promise<boolean> {
@@ -43,9 +49,20 @@ export async function hasWorkers(client: Client, taskQueue: string): Promise<boo
   return (await client.workflowService.describeTaskQueue(request)).pollers.length > 0;
 }
 
+async function newsOf(db: Db, run: StoredRun): Promise<{ signal: string; signalArgs: unknown[] }> {
+  const { answered, cancelled, wake, workRequested } = await import('../../../workflows/signals');
+  const state = await readWorkState(db, run);
+  if (state.cancelled) return { signal: cancelled.name, signalArgs: [] };
+  if (state.open) return { signal: workRequested.name, signalArgs: [{ request: state.open.number }] };
+  const [records, head] = [await countGateRecords(db, run), await lastDecision(db, run)];
+  const isAnswered = head !== undefined && records > head.records;
+  return isAnswered ? { signal: answered.name, signalArgs: [{ records }] } : { signal: wake.name, signalArgs: [] };
+}
+
 /** One command's link to Temporal for one run, with the workers that the command itself provides. */
 export class Session {
   private workflowFailure?: unknown;
+  private readonly closing = new AbortController();
 
   private constructor(
     private readonly options: SessionOptions,
@@ -55,7 +72,7 @@ export class Session {
   ) {}
 
   static async open(options: SessionOptions): Promise<Session> {
-    const { home, say, store, clock, run, team, work } = options;
+    const { home, say, store, clock, run, team, work, onSealed } = options;
     const reaching = reachTemporal(home, say);
     // Loading takes about as long as the local server takes to start, so let it start first.
     const loading = sleep(10).then(() =>
@@ -66,7 +83,7 @@ export class Session {
     );
     const [place] = await Promise.all([reaching, loading]);
     const gateQueue = team ? undefined : gateQueueOf(options);
-    const workers = new OwnWorkers(place, { store, clock, run, gateQueue, work });
+    const workers = new OwnWorkers(place, { store, clock, run: run.id, gateQueue, work, onSealed });
     try {
       // If Temporal cannot be reached, the client says so next.
       if (work && !team) await workers.start().catch(() => undefined);
@@ -90,26 +107,36 @@ export class Session {
   }
 
   private get handle() {
-    return this.client.workflow.getHandle(namesFor(this.options.store).workflow(this.options.run));
+    return this.client.workflow.getHandle(namesFor(this.options.store).workflow(this.options.run.id));
   }
 
   isLost(): boolean {
     return this.place.isLost();
   }
 
-  /** Tells the run's workflow to look at the store, starting it if it has ended or Temporal has forgotten it. */
-  async wake(): Promise<void> {
+  /** Tells the run's workflow what the store holds for it, starting it if it has ended or Temporal has forgotten it. */
+  async signal(): Promise<void> {
     const { store, run } = this.options;
     await this.client.workflow.signalWithStart(RUN_WORKFLOW, {
-      workflowId: namesFor(store).workflow(run),
+      workflowId: namesFor(store).workflow(run.id),
       taskQueue: this.gateQueue,
-      args: [{ run } satisfies RunInput],
-      signal: WAKE_SIGNAL,
+      args: [{ run: run.id } satisfies RunInput],
+      memo: memoOf(run),
+      ...(await newsOf(store.db, run)),
       // How long a workflow task stays with a worker that was killed.
       workflowTaskTimeout: '5s',
     });
-    // The call switched it on, and before Node 24 it slows every promise.
-    (this.client.connection as Connection).callContextStorage.disable();
+  }
+
+  /** Resolves when other workers have sealed a decision with at least this number, or the workflow has ended. */
+  async decidedElsewhere(number: number): Promise<void> {
+    const { awaitDecision } = await import('../../../workflows/signals');
+    const update = () => this.handle.executeUpdate(awaitDecision, { args: [number] });
+    await this.client.withAbortSignal(this.closing.signal, update).catch(() => undefined);
+  }
+
+  get runsWorkflows(): boolean {
+    return this.workers.runsWorkflows;
   }
 
   /** A workflow fails only when a step of the gate keeps failing. Starting it again and again would hide that. */
@@ -123,7 +150,7 @@ export class Session {
 
   /** A task that is handed to a worker as it leaves has to time out, and the next reviewer would wait for that. */
   async letWorkflowRest(): Promise<void> {
-    if (!this.workers.runsWorkflows) return;
+    if (!this.runsWorkflows) return;
     const isBusy = async () => {
       const { pendingWorkflowTask, pendingActivities } = (await this.handle.describe()).raw;
       return Boolean(pendingWorkflowTask || pendingActivities?.length);
@@ -144,6 +171,7 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    this.closing.abort();
     await this.workers.close();
     await this.client.connection.close();
     this.place.release();

@@ -3,7 +3,7 @@ import { openResources } from '../../engine/resources';
 import { findRun, getRun, lastScheduledRun, type StoredRun } from '../../store/runs';
 import { readWorkState, requestWork } from '../../store/work';
 import type { LoadedSuite } from '../../suite/types';
-import { namesFor } from '../../temporal/names';
+import { memoOf, namesFor } from '../../temporal/names';
 import { recordListedExemptions } from '../runs/listed-exemptions';
 import { planSuite, storePlan } from '../runs/run';
 import { firstOrder } from '../runs/work';
@@ -45,5 +45,5 @@ export async function planScheduledRun(workspace: Workspace, suite: LoadedSuite,
     await recordListedExemptions(workspace, run, suite.config);
     await requestWork(store, run, firstOrder(store, run, { queue }), workspace.clock());
   }
-  return { run: run.id, workflow: namesFor(store).workflow(run.id) };
+  return { run: run.id, workflow: namesFor(store).workflow(run.id), memo: memoOf(run) };
 }

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { forEachInFlight } from '../src/common/in-flight';
-import type { RunResources } from '../src/engine/resources';
-import type { Halt, RecordOf } from '../src/model/records';
-import { usd } from '../src/report/figures';
-import { GroupCommit } from '../src/store/group-commit';
-import type { StoredRun } from '../src/store/runs';
-import type { Db } from '../src/store/store';
-import type { Counters, RowStatus } from '../src/store/tables';
-import type { Batch, Stop } from '../workflows/messages';
-import { isLasting } from './as-activity';
-import type { WorkDependencies } from './dependencies';
+import { isLasting } from '../common/errors';
+import { forEachInFlight } from '../common/in-flight';
+import type { Halt, WorkRequest } from '../model/records';
+import { usd } from '../report/figures';
+import type { Range } from '../store/cases';
+import { GroupCommit } from '../store/group-commit';
+import type { StoredRun } from '../store/runs';
+import { readCounters } from '../store/runs';
+import type { Db } from '../store/store';
+import type { Counters, RowStatus } from '../store/tables';
 import { isDue, type LastRow } from './due';
+import type { Lane, RunResources } from './resources';
 
 /** Nothing is lost when work that costs nothing is done again, so it commits in larger groups. */
 const FREE_ROWS_PER_COMMIT = 256;
@@ -29,26 +29,37 @@ interface Destination<Kind> {
   save(db: Db, run: StoredRun, rows: Kind[]): Promise<Counters>;
 }
 
-/** One activity's time on a batch: what it works with, and whether it should go on. */
-export class Shift {
-  halt: Stop = null;
+export interface BatchOptions {
+  db: Db;
+  run: StoredRun;
+  request: WorkRequest;
+  batch: Range & Lane;
+  resources: RunResources;
+  /** Aborts the calls in flight. A halt lets them finish, as they are paid for. */
+  signal: AbortSignal;
+  /** Once it aborts, calls in flight finish and no more begin. */
+  draining?: AbortSignal;
+  onCommit?(kind: 'sample' | 'grade', rows: { status: RowStatus }[]): void;
+}
+
+/** One step's work on a batch: its commits, its spend, and whether it should go on. */
+export class BatchWork {
+  halt: Halt | null = null;
   readonly db: Db;
+  readonly run: StoredRun;
+  readonly request: WorkRequest;
+  readonly batch: Range & Lane;
+  readonly resources: RunResources;
+  readonly signal: AbortSignal;
   private spent = 0;
 
-  constructor(
-    private readonly dependencies: WorkDependencies,
-    readonly run: StoredRun,
-    readonly request: RecordOf<'work_requested'>,
-    readonly batch: Batch,
-    readonly resources: RunResources,
-    /** Aborts the calls in flight. A halt lets them finish, as they are paid for. */
-    readonly signal: AbortSignal,
-  ) {
-    this.db = dependencies.store.db;
+  constructor(private readonly options: BatchOptions) {
+    ({ db: this.db, run: this.run, request: this.request } = options);
+    ({ batch: this.batch, resources: this.resources, signal: this.signal } = options);
   }
 
   readonly stopped = (): boolean =>
-    this.halt !== null || this.signal.aborted || this.dependencies.draining?.aborted === true;
+    this.halt !== null || this.signal.aborted || this.options.draining?.aborted === true;
 
   stop(halt: Halt): void {
     this.halt ??= halt;
@@ -58,15 +69,16 @@ export class Shift {
     return isDue(this.request, row);
   }
 
-  /** Makes a row of each due item, with the batch's share of them in flight, and stores the rows in groups. */
+  /** Makes a row of each due item, with the batch's share of them in flight, and stores the rows in groups. Gives why it stopped early. */
   async commitEach<Due, Kind extends Row>(
     { kind, paid, save }: Destination<Kind>,
     due: AsyncIterable<Due>,
     make: (item: Due) => Promise<Kind | undefined>,
-  ): Promise<void> {
+  ): Promise<Halt | null> {
+    this.noteSpend(await readCounters(this.db, this.run));
     const commits = new GroupCommit<Kind>(paid ? this.batch.concurrency : FREE_ROWS_PER_COMMIT, async (rows) => {
       this.noteSpend(await this.patiently(() => save(this.db, this.run, rows)));
-      this.dependencies.onCommit?.(kind, rows);
+      this.options.onCommit?.(kind, rows);
     });
     try {
       await forEachInFlight(due, { limit: this.batch.concurrency, stopped: this.stopped }, async (item) => {
@@ -78,6 +90,7 @@ export class Shift {
     } finally {
       await commits.flush();
     }
+    return this.halt;
   }
 
   private async patiently<T>(write: () => Promise<T>): Promise<T> {
@@ -91,7 +104,7 @@ export class Shift {
   }
 
   /** The store's totals include what other workers spent. */
-  noteSpend({ product_usd, evaluation_usd }: Counters): void {
+  private noteSpend({ product_usd, evaluation_usd }: Counters): void {
     this.spent = Math.max(this.spent, product_usd + evaluation_usd);
   }
 

@@ -1,11 +1,12 @@
-import { isKey, reveal, unknownSecrets } from '../src/common/revealed-secrets';
-import { secretsIn } from '../src/common/secrets';
-import type { PlannedCase } from '../src/model/plan';
-import type { Response } from '../src/model/response';
-import { ROLES, type Role } from '../src/model/role';
-import type { Sample, SampleKey } from '../src/model/sample';
-import { pagesOf, readCases } from '../src/store/cases';
-import { getRun } from '../src/store/runs';
+import { isKey, reveal, unknownSecrets } from '../common/revealed-secrets';
+import { secretsIn } from '../common/secrets';
+import type { PlannedCase } from '../model/plan';
+import type { Halt } from '../model/records';
+import type { Response } from '../model/response';
+import { ROLES, type Role } from '../model/role';
+import type { Sample, SampleKey } from '../model/sample';
+import { pagesOf, readCases } from '../store/cases';
+import { getRun } from '../store/runs';
 import {
   findSample,
   lastBySlot,
@@ -14,14 +15,14 @@ import {
   sampleRow,
   saveSamples,
   slotOf,
-} from '../src/store/samples';
-import type { PlannedSystem } from '../src/suite/plan';
-import { recordTrace } from '../src/telemetry/recorder';
-import { runSpan } from '../src/telemetry/run-trace';
-import { markFailed } from '../src/telemetry/spans';
+} from '../store/samples';
+import type { PlannedSystem } from '../suite/plan';
+import { recordTrace } from '../telemetry/recorder';
+import { runSpan } from '../telemetry/run-trace';
+import { markFailed } from '../telemetry/spans';
+import { type BatchOptions, BatchWork } from './batch';
 import type { DueScope } from './due';
-import { fixturesOf } from './prepare-fixtures';
-import type { Shift } from './shift';
+import { fixturesOf } from './prepare';
 
 interface Due {
   planned: PlannedCase;
@@ -29,8 +30,8 @@ interface Due {
 }
 
 /** The roles take turns, so that a provider's bad minute hits both. */
-export async function* dueSamples(shift: DueScope): AsyncGenerator<Due> {
-  const { db, run, batch } = shift;
+export async function* dueSamples(work: DueScope): AsyncGenerator<Due> {
+  const { db, run, batch } = work;
   for (const page of pagesOf(run, batch)) {
     const stored = lastBySlot(await readSampleHeads(db, run, page));
     for (const planned of await readCases(db, run, page)) {
@@ -39,7 +40,7 @@ export async function* dueSamples(shift: DueScope): AsyncGenerator<Due> {
           if (repeat >= planned.planned[role]) continue;
           const last = stored.get(slotOf({ position: planned.position, role, repeat }));
           // The system behind a reused sample is not there to be asked again.
-          if (run.plan.systems[role]?.reuses ? last : !shift.isDue(last)) continue;
+          if (run.plan.systems[role]?.reuses ? last : !work.isDue(last)) continue;
           yield {
             planned,
             key: { run: run.id, case_id: planned.case.id, role, repeat, round: last ? last.round + 1 : 0 },
@@ -57,7 +58,7 @@ function secretsOf(response: Response, given: string[]): Pick<Sample, 'secrets'>
   return secrets.length > 0 ? { secrets } : {};
 }
 
-async function call({ run, batch, resources, signal }: Shift, { planned, key }: Due): Promise<Sample> {
+async function call({ run, batch, resources, signal }: BatchWork, { planned, key }: Due): Promise<Sample> {
   const { case_id, role, repeat, round } = key;
   const system = await resources.system(role, batch);
   const attributes = { 'docket.run': run.id, 'docket.case': case_id, 'docket.role': role, 'docket.repeat': repeat };
@@ -98,7 +99,7 @@ async function call({ run, batch, resources, signal }: Shift, { planned, key }: 
 }
 
 /** Gives a function that copies a stored run's samples into this one, or nothing when the role is to be called. */
-async function reuserFor({ db, run }: Shift, role: Role) {
+async function reuserFor({ db, run }: BatchWork, role: Role) {
   const reuses = run.plan.systems[role]?.reuses;
   if (!reuses) return undefined;
   const source = await getRun(db, reuses.run);
@@ -112,18 +113,19 @@ async function reuserFor({ db, run }: Shift, role: Role) {
 const isFree = ({ reuses, config }: PlannedSystem) => reuses !== undefined || config.type === 'recorded';
 
 /** Makes the batch's missing samples. A crash loses at most the calls in flight and as many again. */
-export async function sample(shift: Shift): Promise<void> {
-  const { run, request } = shift;
-  const reusers = { baseline: await reuserFor(shift, 'baseline'), candidate: await reuserFor(shift, 'candidate') };
+export async function sample(options: BatchOptions): Promise<Halt | null> {
+  const work = new BatchWork(options);
+  const { run, request } = work;
+  const reusers = { baseline: await reuserFor(work, 'baseline'), candidate: await reuserFor(work, 'candidate') };
 
   async function make(due: Due): Promise<SampleRow | undefined> {
     const { role } = due.key;
     const reuse = reusers[role];
-    if (!reuse && !shift.maySpend()) return undefined;
-    const made = await (reuse ? reuse(due) : call(shift, due));
+    if (!reuse && !work.maySpend()) return undefined;
+    const made = await (reuse ? reuse(due) : call(work, due));
     if (!made) return undefined;
     if (!reuse && made.status === 'errored' && made.error.halts) {
-      shift.stop({ reason: 'auth', message: `The ${role}'s provider refuses its key, quota or model.` });
+      work.stop({ reason: 'auth', message: `The ${role}'s provider refuses its key, quota or model.` });
       // It waited behind the call that was refused, and was never sent.
       if (made.attempts.length === 0) return undefined;
     }
@@ -131,5 +133,5 @@ export async function sample(shift: Shift): Promise<void> {
   }
 
   const paid = !Object.values(run.plan.systems).every(isFree);
-  await shift.commitEach({ kind: 'sample', paid, save: saveSamples }, dueSamples(shift), make);
+  return work.commitEach({ kind: 'sample', paid, save: saveSamples }, dueSamples(work), make);
 }

@@ -1,18 +1,20 @@
 import { setMaxListeners } from 'node:events';
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
+import type { BatchOptions } from '../src/engine/batch';
+import { isPlannedBatch } from '../src/engine/divide';
 import type { Halt } from '../src/model/records';
-import { getRun, readCounters } from '../src/store/runs';
+import type { Batch } from '../src/model/work';
+import { getRun } from '../src/store/runs';
 import { readWorkState } from '../src/store/work';
-import { type Batch, HANDED_BACK, REFUSED, type Stop } from '../workflows/messages';
+import { HANDED_BACK, REFUSED, type Stop } from '../workflows/messages';
+import { reportProgress } from './as-activity';
 import type { WorkDependencies } from './dependencies';
-import { isPlannedBatch } from './open-work';
-import { Shift } from './shift';
 
 const WATCH_MS = 500;
 const WITHDRAWN: Halt = { reason: 'interrupted', message: 'The work was no longer wanted.' };
 
-type Step = (shift: Shift) => Promise<void>;
+type Step = (options: BatchOptions) => Promise<Halt | null>;
 
 /** An attempt that Temporal gave up on may still be running here. It begins no more calls, and its lane waits for it. */
 const running = new Map<string, { replaced: AbortController; ended: Promise<unknown> }>();
@@ -41,26 +43,28 @@ async function work(
   setMaxListeners(0, signal);
   const draining = AbortSignal.any([replaced, cancellationSignal, dependencies.draining ?? replaced]);
   const resources = await dependencies.resourcesFor(run, request);
-  const shift = new Shift({ ...dependencies, draining }, run, request, batch, resources, signal);
-  shift.noteSpend(await readCounters(db, run));
+  const progress = { from: batch.from, to: batch.to, stored: 0, errored: 0 };
+  reportProgress(progress);
+  const onCommit: BatchOptions['onCommit'] = (kind, rows) => {
+    progress.stored += rows.length;
+    progress.errored += rows.filter(({ status }) => status !== 'done').length;
+    dependencies.onCommit?.(kind, rows);
+  };
 
   // Heartbeats bring a cancellation only after seconds, and not at all when its signal was lost.
   const look = async () => (await openRequest()) || withdrawn.abort();
   const watch = setInterval(() => look().catch(() => undefined), WATCH_MS);
-  try {
-    await step(shift);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    clearInterval(watch);
-  }
-  if (closing.aborted || (draining.aborted && !shift.halt)) {
+  const halt = await step({ db, run, request, batch, resources, signal, draining, onCommit })
+    .catch((error) => (signal.aborted ? null : Promise.reject(error)))
+    .finally(() => clearInterval(watch));
+  if (closing.aborted || (draining.aborted && !halt)) {
     throw ApplicationFailure.nonRetryable('The worker has left the batch.', HANDED_BACK);
   }
-  return withdrawn.signal.aborted ? WITHDRAWN : shift.halt;
+  return withdrawn.signal.aborted ? WITHDRAWN : halt;
 }
 
-export async function inShift(dependencies: WorkDependencies, batch: Batch, step: Step): Promise<Stop> {
+/** Runs one of the engine's steps for as long as its request is open and this worker stays. */
+export async function batchActivity(dependencies: WorkDependencies, batch: Batch, step: Step): Promise<Stop> {
   const { info, cancellationSignal } = Context.current();
   const key = [dependencies.store.id, batch.run, info.activityType, batch.lane].join('/');
   const earlier = running.get(key);

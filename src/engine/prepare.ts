@@ -1,13 +1,13 @@
 import type { Span } from '@opentelemetry/api';
-import { forEachInFlight } from '../src/common/in-flight';
-import type { RunResources } from '../src/engine/resources';
-import type { PlannedCase } from '../src/model/plan';
-import { pagesOf, readCases } from '../src/store/cases';
-import { saveSpans } from '../src/store/spans';
-import { recordTrace } from '../src/telemetry/recorder';
-import { runSpan } from '../src/telemetry/run-trace';
-import { beneath } from '../src/telemetry/spans';
-import type { Shift } from './shift';
+import { forEachInFlight } from '../common/in-flight';
+import type { PlannedCase } from '../model/plan';
+import { pagesOf, readCases } from '../store/cases';
+import { saveSpans } from '../store/spans';
+import { recordTrace } from '../telemetry/recorder';
+import { runSpan } from '../telemetry/run-trace';
+import { beneath } from '../telemetry/spans';
+import type { BatchOptions } from './batch';
+import type { RunResources } from './resources';
 
 /** A case's fixtures. The span of one that has to be prepared goes beneath `parent`. */
 export function fixturesOf(resources: RunResources, { fixtures }: Pick<PlannedCase, 'fixtures'>, parent: Span) {
@@ -15,7 +15,8 @@ export function fixturesOf(resources: RunResources, { fixtures }: Pick<PlannedCa
 }
 
 /** Fills the cache of prepared fixtures. One that fails is tried again by its sample, which then holds the error. */
-export async function prepareFixtures({ db, run, batch, resources, stopped }: Shift): Promise<void> {
+export async function prepareFixtures({ db, run, batch, resources, signal, draining }: BatchOptions): Promise<null> {
+  const stopped = () => signal.aborted || draining?.aborted === true;
   async function* named() {
     for (const page of pagesOf(run, batch)) {
       for (const { fixtures } of await readCases(db, run, page)) if (fixtures) yield fixtures;
@@ -30,4 +31,5 @@ export async function prepareFixtures({ db, run, batch, resources, stopped }: Sh
       }),
   );
   await saveSpans(db, run, trace_id, spans);
+  return null;
 }

@@ -1,8 +1,8 @@
-import { needsHelp } from '../src/graders/needs';
-import { getRun, type StoredRun } from '../src/store/runs';
-import { readWorkState } from '../src/store/work';
-import type { Batch, Work } from '../workflows/messages';
-import type { GateDependencies } from './dependencies';
+import { needsHelp } from '../graders/needs';
+import type { Batch, Work } from '../model/work';
+import type { StoredRun } from '../store/runs';
+import type { Db } from '../store/store';
+import { readWorkState } from '../store/work';
 
 /** A batch ends with its slowest call. With this many calls for each slot, that wait hardly counts. */
 const SAMPLES_PER_SLOT = 1000;
@@ -33,13 +33,13 @@ export function isPlannedBatch(run: StoredRun, pool: boolean, { from, to, lane, 
   );
 }
 
-export async function openWork({ store }: GateDependencies, id: string): Promise<Work | null> {
-  const run = await getRun(store.db, id);
-  const { open } = await readWorkState(store.db, run);
+/** The run's open request, divided into batches. */
+export async function openWork(db: Db, run: StoredRun): Promise<Work | null> {
+  const { open } = await readWorkState(db, run);
   if (!open) return null;
   const slowGraders = Object.values(run.plan.graders).some(needsHelp);
   return {
-    run: id,
+    run: run.id,
     request: open.number,
     queue: open.queue,
     cases: run.plan.dataset.cases,

@@ -1,9 +1,9 @@
-import { remembering } from '../src/common/collections';
-import type { RecordOf } from '../src/model/records';
-import { getRun, type StoredRun } from '../src/store/runs';
-import { findSample } from '../src/store/samples';
-import type { Db } from '../src/store/store';
-import { hasWorkLeft } from '../src/store/work-left';
+import { remembering } from '../common/collections';
+import type { RecordOf } from '../model/records';
+import { getRun, type StoredRun } from '../store/runs';
+import { findSample } from '../store/samples';
+import type { Db } from '../store/store';
+import { hasWorkLeft } from '../store/work-left';
 import { type DueScope, isDue } from './due';
 
 /** Whether a request has had all that it asks for. */

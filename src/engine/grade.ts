@@ -1,16 +1,17 @@
 import type { Span } from '@opentelemetry/api';
-import { reveal, unknownSecrets } from '../src/common/revealed-secrets';
-import { sampleFacts } from '../src/compare/tally/facts';
-import { gradersDue } from '../src/graders/judges/settings';
-import { counterpartOf, needsHelp } from '../src/graders/needs';
-import { safeguarded } from '../src/graders/safeguards';
-import type { PlannedCase } from '../src/model/plan';
-import type { Answered } from '../src/model/response';
-import type { Sample } from '../src/model/sample';
-import type { Verdict } from '../src/model/verdict';
-import { pagesOf, readCases } from '../src/store/cases';
-import { findGrade, type GradeHead, type GradeRow, gradeRow, readGradeHeads, saveGrades } from '../src/store/grades';
-import { getRun } from '../src/store/runs';
+import { reveal, unknownSecrets } from '../common/revealed-secrets';
+import { sampleFacts } from '../compare/tally/facts';
+import { gradersDue } from '../graders/judges/settings';
+import { counterpartOf, needsHelp } from '../graders/needs';
+import { safeguarded } from '../graders/safeguards';
+import type { PlannedCase } from '../model/plan';
+import type { Halt } from '../model/records';
+import type { Answered } from '../model/response';
+import type { Sample } from '../model/sample';
+import type { Verdict } from '../model/verdict';
+import { pagesOf, readCases } from '../store/cases';
+import { findGrade, type GradeHead, type GradeRow, gradeRow, readGradeHeads, saveGrades } from '../store/grades';
+import { getRun } from '../store/runs';
 import {
   decodeSample,
   findSample,
@@ -19,12 +20,12 @@ import {
   readSampleRows,
   type SampleHead,
   slotOf,
-} from '../src/store/samples';
-import { recordBeneath } from '../src/telemetry/recorder';
-import { sampleSpan } from '../src/telemetry/run-trace';
+} from '../store/samples';
+import { recordBeneath } from '../telemetry/recorder';
+import { sampleSpan } from '../telemetry/run-trace';
+import { type BatchOptions, BatchWork } from './batch';
 import type { DueScope } from './due';
-import { fixturesOf } from './prepare-fixtures';
-import type { Shift } from './shift';
+import { fixturesOf } from './prepare';
 
 interface Due {
   planned: PlannedCase;
@@ -40,8 +41,8 @@ function counterpartRepeat({ run }: DueScope, planned: PlannedCase, { role, repe
   return compared ? counterpartOf(repeat, planned.planned) : undefined;
 }
 
-export async function* dueGrades(shift: DueScope): AsyncGenerator<Due> {
-  const { db, run, batch } = shift;
+export async function* dueGrades(work: DueScope): AsyncGenerator<Due> {
+  const { db, run, batch } = work;
   for (const page of pagesOf(run, batch)) {
     const samples = lastBySlot(await readSampleHeads(db, run, page));
     const grades = lastBySlot(await readGradeHeads(db, run, page));
@@ -49,17 +50,17 @@ export async function* dueGrades(shift: DueScope): AsyncGenerator<Due> {
       const last = grades.get(slotOf(head));
       return last?.round === head.round ? last : undefined;
     };
-    const ungraded = [...samples.values()].filter((head) => shift.isDue(lastGrade(head)));
+    const ungraded = [...samples.values()].filter((head) => work.isDue(lastGrade(head)));
     if (ungraded.length === 0) continue;
 
     const cases = await readCases(db, run, page);
     const caseOf = (head: SampleHead) => cases[head.position - page.from] as PlannedCase;
     const ready = ungraded.filter((head) => {
-      const repeat = counterpartRepeat(shift, caseOf(head), head);
+      const repeat = counterpartRepeat(work, caseOf(head), head);
       if (repeat === undefined) return true;
       const counterpart = samples.get(slotOf({ position: head.position, role: 'baseline', repeat }));
       if (run.plan.systems.baseline?.reuses) return counterpart !== undefined;
-      return counterpart?.status !== 'halted' && !shift.isDue(counterpart);
+      return counterpart?.status !== 'halted' && !work.isDue(counterpart);
     });
     for await (const row of readSampleRows(db, run, ready)) {
       yield { planned: caseOf(row), head: row, sample: decodeSample(row), last: lastGrade(row) };
@@ -68,13 +69,13 @@ export async function* dueGrades(shift: DueScope): AsyncGenerator<Due> {
 }
 
 async function ask(
-  shift: Shift,
+  work: BatchWork,
   { planned, head, sample }: Due,
   answer: Answered,
   graders: string[],
   parent: Span,
 ): Promise<Verdict[]> {
-  const { db, run, batch, resources, signal } = shift;
+  const { db, run, batch, resources, signal } = work;
   const inReply = sample.secrets?.map(({ name }) => name) ?? [];
   const [lacking] = unknownSecrets([...inReply, ...(planned.secrets ?? [])]);
   if (lacking) {
@@ -83,7 +84,7 @@ async function ask(
     return due.map((grader): Verdict => ({ grader, verdict: 'error', by: 'program', reason }));
   }
   const prepared = await fixturesOf(resources, planned, parent);
-  const repeat = counterpartRepeat(shift, planned, head);
+  const repeat = counterpartRepeat(work, planned, head);
   const other = repeat === undefined ? undefined : await findSample(db, run, head.position, 'baseline', repeat);
   const grading = await resources.grading(batch);
   const subject = {
@@ -97,7 +98,7 @@ async function ask(
   if (!('error' in prepared)) return grading.grade({ graders, counterpart, fixtures: prepared.fixtures, ...subject });
 
   // Built-in code reads no fixture. Any other grader would decide without its evidence.
-  const isBuiltIn = (name: string) => !needsHelp(shift.run.plan.graders[name]);
+  const isBuiltIn = (name: string) => !needsHelp(work.run.plan.graders[name]);
   const reason = `The fixture could not be read: ${prepared.error.message}`;
   const blind = graders.filter((name) => !isBuiltIn(name));
   const verdicts = await grading.grade({ ...subject, graders: graders.filter(isBuiltIn), fixtures: {} });
@@ -110,7 +111,7 @@ const judgeSpend = (verdicts: Verdict[]) =>
     .reduce((sum, call) => sum + (call.response.cost_usd ?? 0), 0);
 
 /** The grade whose verdicts stand, but for errors: the sample's last, or that in a run of the same content. */
-async function gradeToKeep({ db, run }: Shift, { planned, head, last }: Due) {
+async function gradeToKeep({ db, run }: BatchWork, { planned, head, last }: Due) {
   if (last) return findGrade(db, run, head);
   const [from, position] = [run.plan.regrades[0], planned.reuses?.[head.role]];
   if (!run.plan.keeps_verdicts || from === undefined || position === undefined) return undefined;
@@ -119,19 +120,19 @@ async function gradeToKeep({ db, run }: Shift, { planned, head, last }: Due) {
   return sample && findGrade(db, source, { ...head, position, round: sample.round });
 }
 
-async function gradeOne(shift: Shift, due: Due): Promise<GradeRow | undefined> {
-  const { run, request } = shift;
+async function gradeOne(work: BatchWork, due: Due): Promise<GradeRow | undefined> {
+  const { run, request } = work;
   const { planned, head, sample, last } = due;
-  const kept = (await gradeToKeep(shift, due))?.verdicts.filter(({ verdict }) => verdict !== 'error') ?? [];
+  const kept = (await gradeToKeep(work, due))?.verdicts.filter(({ verdict }) => verdict !== 'error') ?? [];
   const graders = planned.graders.filter((name) => !kept.some(({ grader }) => grader === name));
-  if (graders.some((name) => run.plan.graders[name]?.judge) && !shift.maySpend()) return undefined;
+  if (graders.some((name) => run.plan.graders[name]?.judge) && !work.maySpend()) return undefined;
 
   const { result: asked, spans } = await recordBeneath(sampleSpan(sample), async (parent) =>
-    sample.status === 'answered' ? ask(shift, due, sample, graders, parent) : [],
+    sample.status === 'answered' ? ask(work, due, sample, graders, parent) : [],
   );
   const halting = asked.find((verdict) => verdict.halts);
   if (halting)
-    shift.stop({
+    work.stop({
       reason: 'auth',
       message: `The provider of the judge ${halting.grader} refuses its key, quota or model.`,
     });
@@ -149,7 +150,8 @@ async function gradeOne(shift: Shift, due: Due): Promise<GradeRow | undefined> {
 }
 
 /** Grades the batch's stored samples that have no grade yet. It calls no system. */
-export function grade(shift: Shift): Promise<void> {
-  const paid = Object.keys(shift.run.plan.graders).some((name) => needsHelp(shift.run.plan.graders[name]));
-  return shift.commitEach({ kind: 'grade', paid, save: saveGrades }, dueGrades(shift), (due) => gradeOne(shift, due));
+export function grade(options: BatchOptions): Promise<Halt | null> {
+  const work = new BatchWork(options);
+  const paid = Object.keys(work.run.plan.graders).some((name) => needsHelp(work.run.plan.graders[name]));
+  return work.commitEach({ kind: 'grade', paid, save: saveGrades }, dueGrades(work), (due) => gradeOne(work, due));
 }
