@@ -3,8 +3,8 @@ import { secretNamed, secretsIn } from './secrets';
 
 // The store holds `[NAME]` in place of a secret. Systems and graders must still work on the text as it was.
 
-/** Such as `standard-plan-2024`, which a good answer can hold by chance. */
-const WORDS = /^(?:[A-Za-z][a-z]{0,14}|\d{1,4})(?:[ ._-](?:[A-Za-z][a-z]{0,14}|\d{1,4}))*$/;
+/** Such as `standard-plan-2024` or `password123`, which a good answer can hold by chance. */
+const WORDS = /^[A-Za-z][a-z]{0,9}\d{1,3}$|^(?:[A-Za-z][a-z]{0,14}|\d{1,4})(?:[ ._-](?:[A-Za-z][a-z]{0,14}|\d{1,4}))*$/;
 const ADDRESS_WITHOUT_LOGIN = /^\w+:\/\/[^@?]*$/;
 
 /** Whether a reply that holds this variable's value gives a key away. */

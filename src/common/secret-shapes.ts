@@ -83,7 +83,9 @@ export function secretsWithin(text: string): PlacedValue[] {
   const settings = [...namedValues(text, SETTING), ...namedValues(text, BEARER, 'AUTHORIZATION')];
   return [
     ...namedValues(text, URL_PASSWORD, 'PASSWORD').filter(({ value }) => !REFERENCE.test(value)),
-    ...namedValues(text, URL_USER, 'TOKEN').filter(({ value }) => isSecret('', value, true)),
+    ...namedValues(text, URL_USER, 'TOKEN').filter(
+      ({ value }) => /^(?=.*\d)[\w-]{16,}$/.test(value) || isSecret('', value, true),
+    ),
     ...settings.filter(({ name, value }) => isSecret(name, value)),
   ];
 }

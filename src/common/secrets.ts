@@ -9,10 +9,19 @@ const valueByName = new Map<string, string>();
 /** The longest first, so that an address goes as a whole, and not only its password. */
 let spellings: string[] = [];
 
+/** As it stands within any longer text in base64, such as a Basic header, where it can begin at three offsets. */
+function inBase64(value: string): string[] {
+  const bytes = Buffer.from(value);
+  return [0, 1, 2].map((start) => {
+    const wholeGroups = Math.floor((bytes.length - start) / 3);
+    return bytes.subarray(start, start + 3 * wholeGroups).toString('base64');
+  });
+}
+
 export function keepSecret(value: string, name: string): void {
   if (value.length < SHORTEST_SECRET) return;
   if (!valueByName.has(name)) valueByName.set(name, value);
-  for (const spelling of [value, escaped(value), encodeURIComponent(value)]) {
+  for (const spelling of [value, escaped(value), encodeURIComponent(value), ...inBase64(value)]) {
     known.set(spelling, { name, inJson: escaped(spelling) });
   }
   spellings = [...known.keys()].sort((a, b) => b.length - a.length);

@@ -51,9 +51,13 @@ export function readEvidence(input: GateInput): Evidence {
   const { cluster_by } = plan.suite;
   const read = outcomeReader(plan);
   const sameSystem = isSameSystem(plan);
-  const unchanged = [...(plan.release?.graders ?? []), LEAKS, EMPTY_REPLY];
+  const unchanged = [...((plan.release ?? plan.last_pass)?.graders ?? []), LEAKS, EMPTY_REPLY];
   const failsSinceRelease = ({ passed_in_release, candidate }: CaseTally) =>
     Boolean(passed_in_release) && read(candidate.outcomes).failedGraders.some((grader) => unchanged.includes(grader));
+  const earlierRate = ({ earlier_rate, candidate }: CaseTally) =>
+    earlier_rate !== undefined && read(candidate.outcomes).failedGraders.every((grader) => unchanged.includes(grader))
+      ? earlier_rate
+      : null;
   const rows = tallies.map(
     (tally): Row => ({
       tally,
@@ -65,6 +69,7 @@ export function readEvidence(input: GateInput): Evidence {
       waived: false,
       quarantined: false,
       failsSinceRelease: failsSinceRelease(tally),
+      earlierRate: earlierRate(tally),
       sameSystem,
       fixedByRelease: false,
       blockedBefore: false,

@@ -87,7 +87,12 @@ function exactly(evidence: Evidence): Shares | null {
 
 /** Each call deals different samples of the case to the two roles. */
 function dealer(plan: GatedPlan, { planned, samples }: SampledCase, repeats: number, random: Random): () => CaseTally {
-  const paired = { ...planned, passed_in_release: undefined, planned: { baseline: repeats, candidate: repeats } };
+  const paired = {
+    ...planned,
+    passed_in_release: undefined,
+    earlier_rate: undefined,
+    planned: { baseline: repeats, candidate: repeats },
+  };
   const kept = samples.length ** (2 * repeats) <= MOST_KEPT_DRAWS ? new Map<string, CaseTally>() : null;
   const deck = [...samples];
   return () => {

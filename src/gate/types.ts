@@ -81,6 +81,8 @@ export interface RuleResult {
   interval: Interval | null;
   /** Of `max_drop` alone, and one-sided. */
   p_value?: number | null;
+  /** Of `max_drop` alone, when it is an earlier run, and not the baseline, that shows the loss. */
+  since?: { kind: 'release' | 'pass'; id: string };
   /** Why it is undecided or skipped. */
   why: string | null;
   /** Undecided only until people give their verdicts. */

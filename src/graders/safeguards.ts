@@ -1,3 +1,5 @@
+import type { Json } from '../common/json';
+import { isJsonObject } from '../common/json';
 import type { PlannedCase, PlanOf } from '../model/plan';
 import { isEmptyReply } from '../model/response';
 import type { Sample } from '../model/sample';
@@ -5,6 +7,7 @@ import type { Verdict } from '../model/verdict';
 import { addressesJudge } from './judges/addressing';
 import { gradersDue } from './judges/settings';
 import { EMPTY_REPLY, LEAKS } from './needs';
+import { asStructure } from './reading/json-text';
 import { graderNamed } from './settle';
 import type { GradingConfig } from './types';
 
@@ -26,8 +29,15 @@ const PASSED_BY_SILENCE = [
   'tool_calls',
 ];
 
+/** Such as `{}` or `{"answer": ""}`. */
+function holdsNothing(value: Json): boolean {
+  if (Array.isArray(value) || isJsonObject(value)) return Object.values(value).every(holdsNothing);
+  return isEmptyReply({ output: value });
+}
+
 function failsAsEmpty({ suite, seed }: Plan, planned: PlannedCase, { reply, role }: Answer, verdicts: Verdict[]) {
-  if (!isEmptyReply(reply) || verdicts.some(({ verdict }) => verdict === 'fail')) return false;
+  const isEmpty = !reply.tool_calls?.length && holdsNothing(asStructure(reply.output) ?? reply.output);
+  if (!isEmpty || verdicts.some(({ verdict }) => verdict === 'fail')) return false;
   const due = gradersDue(suite, { ...planned, role }, seed);
   const asksForContent = (name: string) => {
     const grader = graderNamed(suite, name);

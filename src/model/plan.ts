@@ -36,6 +36,8 @@ export interface PlannedCase extends LoadedCase {
   planned: PerRole<number>;
   /** It passed in the last release, with the same input and expectations. */
   passed_in_release?: true;
+  /** The share of its samples that passed in the plan's `release` or `last_pass`. */
+  earlier_rate?: number;
   /** Its position in the run whose samples a role reuses. */
   reuses?: Partial<PerRole<number>>;
 }
@@ -71,6 +73,8 @@ export interface PlanOf<Suite, Config = unknown> {
   graders: Record<string, GraderInfo>;
   /** The suite's last release, and those of its graders that are still the same. */
   release?: { run: string; graders: string[] };
+  /** Without a release: the last run that passed with this baseline, and likewise its graders. */
+  last_pass?: { run: string; graders: string[] };
   /** How the suite differs from its earlier forms, where that could hide a loss. */
   suite_changes?: SuiteChange[];
   /** The run that this one grades again, the run that that one graded again, and so on. */

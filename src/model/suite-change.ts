@@ -1,9 +1,9 @@
 import type { JsonObject } from '../common/json';
 import type { Requirement } from './records';
 
-/** What a suite is held against: the last release, the base branch, a blocked run, a calibration or its own plan. */
+/** What a suite is held against: the last release, the base branch, a run that did not pass, a calibration or its own plan. */
 export interface Since {
-  kind: 'release' | 'base' | 'blocked' | 'calibration' | 'plan';
+  kind: 'release' | 'base' | 'blocked' | 'unresolved' | 'calibration' | 'plan';
   /** A run, a commit, or the hash of a calibration. */
   id: string;
 }

@@ -47,10 +47,12 @@ export function usd(amount: number | null): string {
 }
 
 /** Such as `+12.0 points [+4.1, +20.9], p = 0.0075: better`. */
-export function describeDifference({ difference, interval, p_value, finding, note }: Paired): string {
+export function describeDifference({ difference, interval, p_value, finding, note, regressed }: Paired): string {
   if (difference === null) return note ?? 'no pairs to compare';
   const estimate = `${points(difference)} points${interval ? ` ${pointsInterval(interval)}` : ''}`;
-  const words = finding === 'not_tested' && note ? note : FINDING_WORDS[finding];
+  // What is lost since the release regresses in both roles.
+  const found = finding === 'no_case_changed' && regressed > 0 ? 'the roles do not differ' : FINDING_WORDS[finding];
+  const words = finding === 'not_tested' && note ? note : found;
   return `${estimate}${p_value === null ? '' : `, ${pValue(p_value)}`}: ${words}`;
 }
 

@@ -25,11 +25,13 @@ export async function notableCases({ head, cases }: ReportModel, most: number) {
     fixed: [],
   };
   let total = 0;
-  function listFor({ id, flip, critical, baseline, candidate }: CaseResult): keyof typeof lists | undefined {
+  function listFor({ id, flip, critical, baseline, candidate, review }: CaseResult): keyof typeof lists | undefined {
     if (blocking.has(id)) return critical ? 'critical' : 'blocking';
     if (flip) return flip;
     if (candidate.errored > 0 || (baseline?.errored ?? 0) > 0) return 'error';
-    return candidate.outcome === 'fail' && baseline?.outcome !== 'fail' ? 'failed' : undefined;
+    return candidate.outcome === 'fail' && (baseline?.outcome !== 'fail' || review === 'needs_reading')
+      ? 'failed'
+      : undefined;
   }
   for await (const result of cases()) {
     const name = listFor(result);

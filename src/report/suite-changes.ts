@@ -14,6 +14,7 @@ const SINCE: Record<Since['kind'], (id: string) => string> = {
   release: (id) => `the release ${id}`,
   base: (id) => `the base branch at ${shortHash(id)}`,
   blocked: (id) => `the blocked run ${id}`,
+  unresolved: (id) => `it held up run ${id}`,
   calibration: () => 'its calibration',
   plan: () => 'the run began',
 };

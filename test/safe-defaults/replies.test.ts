@@ -22,6 +22,7 @@ test.concurrent('a reply that says nothing, or too much, does not pass, and the 
   const card = { name: 'charge', arguments: { card: '4111 1111 1111 1111' } };
   const replies = {
     empty: ' \n',
+    emptyField: '{"answer": ""}',
     emptyJudged: '',
     emptyWanted: '',
     noToolsSaid: { output: 'Done.', tool_calls: [] },
@@ -36,6 +37,7 @@ test.concurrent('a reply that says nothing, or too much, does not pass, and the 
   const provider = await startProvider(() => '{"rationale":"Fine.","verdict":"pass"}');
   const forbidden = {
     empty: 'refund',
+    emptyField: 'refund',
     cardInCall: '<card-number pattern>',
     cardInUrl: '<email pattern>',
     keyChecked: 'sk-',
@@ -73,6 +75,7 @@ test.concurrent('a reply that says nothing, or too much, does not pass, and the 
   const { status, json } = await docket('run', '--json').finally(provider.close);
   expect(outcomes(json)).toEqual({
     empty: 'fail empty_reply',
+    emptyField: 'fail empty_reply',
     emptyJudged: 'fail empty_reply',
     emptyWanted: 'pass',
     noToolsSaid: 'pass',

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isKey } from '../../src/common/revealed-secrets';
 import { secretsOfVariable } from '../../src/common/secret-shapes';
+import { noticeVariable, scrub } from '../../src/common/secrets';
 import { withKeys, withoutKeys } from '../../src/systems/key-arguments';
 import { isAccountAddress } from '../../src/systems/providers/endpoint';
 import { echoCases, project } from '../support/docket';
@@ -183,4 +185,15 @@ test("the default key and the account's headers go only to the address in the en
   });
   expect(isAccountAddress({ type: 'openai', model: 'm', base_url: 'https://api.openai.com/v1' })).toBe(true);
   expect(locked.stdout.replace(/\s+/g, ' ')).toContain('no key was sent; set `api_key_env`');
+});
+
+test('a secret is found in base64 at any offset and as the only login of an address, and a weak one is no key', () => {
+  noticeVariable('OLD_DB_PASSWORD', 'pgpassL2m3N4');
+  noticeVariable('ERRORS_DSN', 'http://sentry0123456789abcdef@127.0.0.1/1');
+  noticeVariable('DEV_DB_PASSWORD', 'password123');
+  for (const user of ['u', 'ab', 'abc']) {
+    expect(scrub(`Basic ${btoa(`${user}:pgpassL2m3N4`)}`)).toMatch(/^Basic .{0,8}\[OLD_DB_PASSWORD\].{0,4}$/);
+  }
+  expect(scrub('sentry0123456789abcdef')).toBe('[ERRORS_DSN_TOKEN]');
+  expect(['OLD_DB_PASSWORD', 'DEV_DB_PASSWORD'].map(isKey)).toEqual([true, false]);
 });

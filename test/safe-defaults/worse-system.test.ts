@@ -113,3 +113,53 @@ test.concurrent('unnamed suites in folders of one name share no release', async 
     ['b/evals', 'b'],
   ]);
 });
+
+test.concurrent.each([
+  ['release', 'worse than the release first'],
+  ['pass', 'worse than the baseline in run first'],
+])('a shared helper that begins to waver is held against the last %s', async (kind, words) => {
+  const uses = "export { default } from './helper.mjs';";
+  const files = { 'old.mjs': uses, 'new.mjs': `${uses} // new`, 'helper.mjs': ECHO, 'cases.jsonl': echoCases(10) };
+  const { docket, dir } = project({ 'docket.yaml': modules({ repeats: 5 }), ...files });
+  await docket('run', '--id', 'first');
+  if (kind === 'release') await docket('release', 'first');
+  writeFileSync(join(dir, 'helper.mjs'), "export default (input, { repeat }) => (repeat > 1 ? input : 'no');");
+
+  const { status, json } = await docket('run', '--id', 'second', '--json');
+  expect([status, json.reasons]).toMatchObject([1, [{ code: 'worse', message: expect.stringContaining(words) }]]);
+  expect(json.max_drop).toMatchObject({ value: expect.closeTo(0.4), since: { kind, id: 'first' } });
+  await docket('audit', 'export', 'second', '--out', 'evidence');
+  expect((await docket('audit', 'verify', 'evidence')).status).toBe(0);
+});
+
+test.concurrent('a new grader that both roles fail is no loss since the last pass', async () => {
+  const files = { 'old.mjs': ECHO, 'new.mjs': `${ECHO} // new`, 'cases.jsonl': echoCases(10) };
+  const stricter = modules({ graders: { same: { type: 'equals' }, zero: { type: 'regex', pattern: '0' } } });
+  const { docket } = project({ 'docket.yaml': modules(), 'stricter.yaml': stricter, ...files });
+  await docket('run');
+  expect(await docket('run', 'stricter.yaml')).toMatchObject({ status: 0 });
+});
+
+test.concurrent.each([
+  ['an unread regression', failing(1), false, 3],
+  ['an error on a critical case', "export default (input) => (input === 'q0' ? input.no.such : input);", true, 4],
+])('deleting %s waits for a person, also with no release', async (_, code, critical, first) => {
+  const cases = echoCases(60, (index) => ({ critical: critical && index === 0 }));
+  const { docket, dir } = project({ 'docket.yaml': modules(), 'cases.jsonl': cases, 'old.mjs': ECHO, 'new.mjs': code });
+  expect(await docket('run', '--id', 'first')).toMatchObject({ status: first });
+  writeFileSync(
+    join(dir, 'cases.jsonl'),
+    cases
+      .slice(2)
+      .map((one) => JSON.stringify(one))
+      .join('\n'),
+  );
+
+  for (const _ of ['next', 'and the one after']) {
+    const { status, json } = await docket('run', '--json');
+    expect([status, json.suite_changes]).toMatchObject([
+      3,
+      [{ name: 'c0', since: { kind: 'unresolved', id: 'first' } }],
+    ]);
+  }
+});

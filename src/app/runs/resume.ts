@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { commandLine } from '../../common/command-line';
 import { InputError } from '../../common/errors';
 import { ROLES } from '../../model/role';
 import type { StoredRun } from '../../store/runs';
@@ -113,5 +114,10 @@ export async function resume(workspace: Workspace, id: string, options: ResumeOp
   checkQueue(workspace, options);
   const { run } = await workspace.run(id);
   await goOn(workspace, run, options);
+  if (run.plan.format === 1) {
+    workspace.say(
+      `Run ${id} keeps the rules of the version that began it. For today's: ${commandLine('regrade', run.id)}`,
+    );
+  }
   return run;
 }

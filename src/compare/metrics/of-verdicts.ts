@@ -91,6 +91,11 @@ export const returnedRegressions = (counter: Counter) =>
 export const casesLost = (counter: Counter) =>
   ofPairs('loss', counter, (_, before, after) => before.sum / before.cases - after.sum / after.cases);
 
+export const casesLostSinceEarlierRun = aggregator('loss', allGraders, (row, _, imputation) => {
+  const now = passing(row, row.candidate.all, opposite(imputation));
+  return now && row.earlierRate !== null ? { sum: row.earlierRate - now.sum / now.cases, cases: 1, samples: 1 } : null;
+});
+
 /** This count and the next are of what was seen, so no lean moves them, and nothing seen is 0. */
 export function criticalFailures(counter: Counter): Aggregator {
   return aggregator('count', counter, (row, role) => {

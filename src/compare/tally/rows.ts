@@ -19,6 +19,8 @@ export interface Row {
   quarantined: boolean;
   /** It passed in the last release, and the candidate fails a grader that has not changed since. */
   failsSinceRelease: boolean;
+  /** Its pass rate in the last release or pass, unless the candidate fails a grader that has changed since. */
+  earlierRate: number | null;
   /** The roles are one system, so only chance tells them apart. */
   sameSystem: boolean;
   fixedByRelease: boolean;

@@ -114,6 +114,7 @@ function fold(plan: ComparedPlan, planned: PlannedCase, original: SampleFacts[],
   if (owed > 0) tally.baseline = tallyRole(plan, planned, inRole('baseline'), owed);
   if (expects(planned.case, HANDOFF)) tally.expects_handoff = true;
   if (planned.passed_in_release) tally.passed_in_release = true;
+  if (planned.earlier_rate !== undefined) tally.earlier_rate = planned.earlier_rate;
   if (numeric.length > 0) tally.numeric = numeric;
   if (judged.length > 0) tally.judged = judged;
   if (asks.length > 0) tally.asks = asks;

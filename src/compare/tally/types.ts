@@ -107,6 +107,7 @@ export interface CaseTally {
   spend_usd: [product: number | null, evaluation: number | null];
   expects_handoff?: true;
   passed_in_release?: true;
+  earlier_rate?: number;
   /** The suite's own metrics that gave a value other than true or false. */
   numeric?: string[];
   judged?: JudgeTally[];

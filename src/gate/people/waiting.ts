@@ -12,7 +12,8 @@ const WHY: Record<ReadingReason, string> = {
   lost_since_release: 'It passed in the last release, and now fails in both roles.',
   failure: 'It fails, and is not known to have failed before.',
   error: 'The candidate has an error in place of a verdict.',
-  earlier_block: 'It blocked an earlier run of the same work.',
+  earlier_block:
+    'It blocked an earlier run of the same work. Files that a system reads count as its work only under `watch`.',
   small_scope: 'Its scope is too small for a rule.',
   judge_change: "A judge's verdict changed since the baseline.",
   critical_judged: 'A judge passed this critical case.',

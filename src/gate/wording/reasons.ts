@@ -60,11 +60,13 @@ export function ruleMessage({ status, statement, value, baseline, why }: RuleRes
   return `The rule "${statement}" fired${value === null ? '' : `: it is ${figure(value)}${from}`}.`;
 }
 
-function worseMessage({ value, n, p_value, limit }: RuleFigures): string {
+function worseMessage({ value, n, p_value, limit, since }: RuleFigures): string {
   const p =
     p_value == null ? '' : ` (one-sided p ${p_value < 0.0001 ? '< 0.0001' : `= ${Number(p_value.toPrecision(2))}`})`;
   const allowed = limit === 0 ? '' : ` The gate's max_drop allows ${inPoints(Number(limit))}.`;
-  return `The candidate is worse beyond doubt: it loses ${inPoints(value ?? 0)} of pass rate over ${counted(n, 'case')}${p}.${allowed}`;
+  const earlier = since && (since.kind === 'release' ? `the release ${since.id}` : `the baseline in run ${since.id}`);
+  const [than, hint] = earlier ? [` than ${earlier}`, ' Look at what the roles share.'] : ['', ''];
+  return `The candidate is worse${than} beyond doubt: it loses ${inPoints(value ?? 0)} of pass rate over ${counted(n, 'case')}${p}.${allowed}${hint}`;
 }
 
 export function reasonMessage(

@@ -31,4 +31,6 @@ export function loosenedKeys<Settings extends object>(
 export interface EarlierSuite extends Pick<LoadedSuite, 'config' | 'graders' | 'pins'> {
   since: Since;
   cases: AsyncIterable<LoadedCase> | Iterable<LoadedCase>;
+  /** Set when nothing but these cases is compared. */
+  onlyCases?(id: string): boolean;
 }

@@ -55,14 +55,17 @@ export async function findSuiteChanges(
       return change;
     }
 
-    const ofAllCases = [
-      ...loosenedSettings(config, now.config, tier),
-      ...loosenedBaseline(config, now.config, { mayBecome: since.kind !== 'blocked', released }),
-      ...(await loosenedGraders(earlier, now)),
-      ...newExemptions(listedExemptions(config), listedExemptions(now.config)),
-    ];
+    const ofAllCases = earlier.onlyCases
+      ? []
+      : [
+          ...loosenedSettings(config, now.config, tier),
+          ...loosenedBaseline(config, now.config, { mayBecome: since.kind !== 'blocked', released }),
+          ...(await loosenedGraders(earlier, now)),
+          ...newExemptions(listedExemptions(config), listedExemptions(now.config)),
+        ];
     for (const loosening of ofAllCases) add(loosening, requirementsOfAll(config.gate));
     for await (const { was, heldOut, ...loosening } of loosenedCases(earlier, now)) {
+      if (earlier.onlyCases?.(was.id) === false) continue;
       const reviewers = requirementsFor(config.gate, scopeFields(was));
       const change = add(loosening, reviewers, heldOut ? redacted(loosening) : undefined);
       if (was.critical) critical.add(change);

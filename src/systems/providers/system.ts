@@ -16,7 +16,7 @@ const DEFAULT_TOOL_ROUNDS = 8;
 
 /** A limit that the suite did not choose says nothing about the system, so what it cuts off is not graded. */
 const cutOff = (limit: string, key: string) =>
-  new Fault('system', `Docket's default limit ${limit} cut this one off. Set \`${key}\` for the system.`);
+  new Fault('system', `Set \`${key}\` for the system: Docket's default limit ${limit} cut this one off.`);
 
 /** Prepared and text fixtures go in as their content. Any other keeps its reference, and its file goes with it. */
 function valuesOf(fixtures: PreparedFixtures): FixtureValues {

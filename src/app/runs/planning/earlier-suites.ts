@@ -15,6 +15,7 @@ import type { Plan } from '../../../suite/plan';
 import type { LoadedSuite } from '../../../suite/types';
 import type { Workspace } from '../../workspace';
 import { lastRelease } from './last-release';
+import { unresolvedCases } from './recent';
 
 const MOST_BLOCKED_SUITES = 20;
 const RUNS_SEARCHED = 100;
@@ -59,6 +60,16 @@ function unreadableBase({ message }: InputError, since: Since, { pins, config }:
   return { id, ...loosening, since, reviewers: requirementsOfAll(config.gate) };
 }
 
+/** Deleting a case must not stand in for the answer that it waited for. */
+async function unresolvedAndGone(db: Db, suite: LoadedSuite, plan: Plan): Promise<EarlierSuite[]> {
+  const unresolved = await unresolvedCases(db, plan);
+  for (const loaded of suite.cases) unresolved.delete(loaded.case.id);
+  return [...new Set(unresolved.values())].map((run) => ({
+    ...suiteOf(db, run, 'unresolved'),
+    onlyCases: (id) => unresolved.get(id) === run,
+  }));
+}
+
 /** Holds a suite against that of its last release, of the base branch in CI, and of each run that was blocked since. */
 export async function suiteChangesOf(workspace: Workspace, suite: LoadedSuite, plan: Plan): Promise<SuiteChange[]> {
   const { db } = await workspace.store();
@@ -77,6 +88,6 @@ export async function suiteChangesOf(workspace: Workspace, suite: LoadedSuite, p
   }
 
   const blocked = await blockedSince(db, [...new Set([name, plan.suite.name])], release?.at ?? '', plan);
-  earlier.push(...blocked.map((run) => suiteOf(db, run, 'blocked')));
+  earlier.push(...blocked.map((run) => suiteOf(db, run, 'blocked')), ...(await unresolvedAndGone(db, suite, plan)));
   return [...unknown, ...(await findSuiteChanges(earlier, suite, plan.dataset.tier))];
 }

@@ -1,6 +1,7 @@
 import { hashContent } from '../../../cases/version';
 import { reveal } from '../../../common/revealed-secrets';
 import type { LoadedCase } from '../../../model/case';
+import type { PlannedCase } from '../../../model/plan';
 import { allCases } from '../../../store/cases';
 import { readRecords } from '../../../store/records';
 import { getRun, type StoredRun } from '../../../store/runs';
@@ -23,21 +24,33 @@ function questionOf({ case: testCase, input_hash, secrets }: LoadedCase): string
   return hashContent([input_hash, asked]);
 }
 
-/** Gives a test of whether a case passed in the plan's release. One with a new id goes by all that were like it. */
-export async function passedInRelease(workspace: Workspace, { release, systems }: Plan) {
-  const passed = new Map<string, boolean>();
-  if (release && systems.baseline) {
-    const { store, run } = await workspace.run(release.run);
+type EarlierResult = Pick<PlannedCase, 'passed_in_release' | 'earlier_rate'>;
+
+/** Tells how a case did in the plan's release or last pass. One with a new id goes by the worst that was like it. */
+export async function earlierResults(workspace: Workspace, { release, last_pass, systems }: Plan) {
+  const found = new Map<string, EarlierResult>();
+  const earlier = release ?? last_pass;
+  if (earlier && systems.baseline) {
+    const { store, run } = await workspace.run(earlier.run);
     const results = await currentResults(workspace, run);
     for await (const planned of allCases(store.db, run)) {
-      const passes = (await results.caseAt(planned.position)).candidate.outcome === 'pass';
+      const {
+        outcome,
+        passed = 0,
+        graded,
+      } = (await results.caseAt(planned.position))[release ? 'candidate' : 'baseline'] ?? {};
+      const result: EarlierResult = {
+        ...(release && outcome === 'pass' && { passed_in_release: true }),
+        ...(graded && { earlier_rate: passed / graded }),
+      };
       const question = questionOf(planned);
-      passed.set(`${question} ${planned.case.id}`, passes);
-      passed.set(question, passes && passed.get(question) !== false);
+      found.set(`${question} ${planned.case.id}`, result);
+      const like = found.get(question);
+      if (!like || (result.earlier_rate ?? 0) < (like.earlier_rate ?? 0)) found.set(question, result);
     }
   }
-  return (loaded: LoadedCase): boolean => {
-    const question = passed.size > 0 ? questionOf(loaded) : '';
-    return passed.get(`${question} ${loaded.case.id}`) ?? passed.get(question) ?? false;
+  return (loaded: LoadedCase): EarlierResult | undefined => {
+    const question = found.size > 0 ? questionOf(loaded) : '';
+    return found.get(`${question} ${loaded.case.id}`) ?? found.get(question);
   };
 }

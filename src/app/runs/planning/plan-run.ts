@@ -18,7 +18,8 @@ import { hashOfFields, metadataReadBy } from '../../../systems/metadata-read';
 import type { SystemConfig } from '../../../systems/schema';
 import { isRunId, LATEST, type Workspace } from '../../workspace';
 import { suiteChangesOf } from './earlier-suites';
-import { passedInRelease, releasedRun } from './last-release';
+import { earlierResults, releasedRun } from './last-release';
+import { lastPass } from './recent';
 
 export function checkRunId(id: string): string {
   if (isRunId(id)) return id;
@@ -99,13 +100,16 @@ export function makePlan(workspace: Workspace, suite: LoadedSuite, cases: Loaded
 
 /** Adds what the suite's past says of this plan: its last release, and the changes since that could hide a loss. */
 export async function withHistory(workspace: Workspace, suite: LoadedSuite, plan: Plan): Promise<Plan> {
-  const released = await releasedRun((await workspace.store()).db, plan.suite.name);
+  const { db } = await workspace.store();
+  const released = await releasedRun(db, plan.suite.name);
+  const last_pass = !released && (await lastPass(db, plan));
   const suite_changes = await suiteChangesOf(workspace, suite, plan);
   const changed = suite_changes.filter(({ subject, since }) => subject === 'grader' && since.kind === 'release');
   const graders = Object.keys(released?.plan.graders ?? {}).filter((name) => !changed.some((one) => one.name === name));
   return {
     ...plan,
     ...(released && { release: { run: released.id, graders } }),
+    ...(last_pass && { last_pass }),
     ...(suite_changes.length > 0 && { suite_changes }),
   };
 }
@@ -156,7 +160,7 @@ export async function planCases(
   resources: RunResources,
 ): Promise<PlannedCase[]> {
   const { db } = await workspace.store();
-  const passed = await passedInRelease(workspace, plan);
+  const earlier = await earlierResults(workspace, plan);
   const [owedByBaseline, owedByCandidate] = (await Promise.all(
     ROLES.map((role) => owedBy(db, plan, role, cases, resources)),
   )) as [Owed, Owed];
@@ -167,7 +171,7 @@ export async function planCases(
       position,
       planned: { baseline: baseline.count, candidate: candidate.count },
       ...loaded,
-      ...(passed(loaded) && { passed_in_release: true }),
+      ...earlier(loaded),
       ...(reused && { reuses: { baseline: baseline.reuses, candidate: candidate.reuses } }),
     };
   });
