@@ -134,7 +134,7 @@ test.concurrent.each([
 
 test.concurrent('a new grader that both roles fail is no loss since the last pass', async () => {
   const files = { 'old.mjs': ECHO, 'new.mjs': `${ECHO} // new`, 'cases.jsonl': echoCases(10) };
-  const stricter = modules({ graders: { same: { type: 'equals' }, zero: { type: 'regex', pattern: '0' } } });
+  const stricter = modules({ graders: { same: { type: 'equals' }, zero: { type: 'regex', value: '0' } } });
   const { docket } = project({ 'docket.yaml': modules(), 'stricter.yaml': stricter, ...files });
   await docket('run');
   expect(await docket('run', 'stricter.yaml')).toMatchObject({ status: 0 });
