@@ -1,6 +1,6 @@
 import { byGravity, type Edit, editOf, type HashedSet, hashesOf } from '../cases/changes';
 import { fingerprint } from '../common/hash';
-import type { Pins } from '../model/plan';
+import type { Pins } from '../model/experiment';
 import { allCases } from '../store/cases';
 import { lastDecision } from '../store/decisions';
 import { readRecords } from '../store/records';

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy } from '../common/collections';
+import { inRole } from '../compare/tally/facts';
 import { tallyCase } from '../compare/tally/tally';
 import type { CaseTally, SampleFacts } from '../compare/tally/types';
 import { RunningDigest, type WorkDigests } from '../gate/seal/digest';
@@ -11,6 +12,7 @@ import { encode } from '../store/encoding';
 import { readGradeHeads } from '../store/grades';
 import { readPage, savePage } from '../store/pages';
 import { readCounters, type StoredRun } from '../store/runs';
+import type { SampleHead } from '../store/samples';
 import { lastBySlot, readSampleHeads, slotOf } from '../store/samples';
 import type { Db } from '../store/store';
 
@@ -31,8 +33,8 @@ export async function readFacts(db: Db, run: StoredRun, range: Range) {
   const cases = rows.cases.map((row) => ({ planned: decodeCase(row), samples: [] as SampleFacts[] }));
   const samples = lastBySlot(rows.samples);
   for (const [slot, grade] of lastBySlot(rows.grades)) {
-    if (grade.round !== samples.get(slot)?.round) continue;
-    cases[grade.position - range.from]?.samples.push(JSON.parse(grade.facts));
+    if (grade.round > 0 || grade.retry !== samples.get(slot)?.retry) continue;
+    cases[grade.position - range.from]?.samples.push(inRole(grade, JSON.parse(grade.facts)));
   }
   return { cases, rows };
 }
@@ -47,8 +49,8 @@ function addPage(gradings: Gradings, { cases, rows }: Awaited<ReturnType<typeof 
   for (const { position, planned } of cases.map((one) => one.planned)) {
     for (const role of ROLES) {
       for (let repeat = 0; repeat < planned[role]; repeat++) {
-        const slot = slotOf({ position, role, repeat });
-        const gradesOf = ({ round }: { round: number }) => grades.get(slot)?.filter((one) => one.round === round);
+        const slot = slotOf({ position, system: role, round: 0, repeat });
+        const gradesOf = ({ retry }: SampleHead) => grades.get(slot)?.filter((one) => one.retry === retry);
         addGradings(gradings, samples.get(slot)?.map((sample) => gradesOf(sample)?.length ?? 0) ?? []);
       }
     }
@@ -80,11 +82,10 @@ export async function tallyInMemory(db: Db, run: StoredRun): Promise<Tallied> {
   return { revision, tallies, digests };
 }
 
-/** `undefined` when samples or grades have come since they were stored, or when a release without `gradings` stored them. */
+/** `undefined` when samples or grades have come since they were stored. */
 async function readDigests(db: Db, run: StoredRun, revision: number): Promise<Tallied['digests'] | undefined> {
   const stored = await readPage(db, run, 'digests', 0);
-  const digests = stored?.revision === revision ? JSON.parse(stored.body) : undefined;
-  return digests?.gradings && digests;
+  return stored?.revision === revision ? JSON.parse(stored.body) : undefined;
 }
 
 /** Tallies the run into the store, unless no sample or grade has come since the last time. */

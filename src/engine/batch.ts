@@ -5,7 +5,7 @@ import type { Halt, WorkRequest } from '../model/records';
 import { usd } from '../report/figures';
 import type { Range } from '../store/cases';
 import { GroupCommit } from '../store/group-commit';
-import type { StoredRun } from '../store/runs';
+import type { StoredExperiment } from '../store/runs';
 import { readCounters } from '../store/runs';
 import type { Db } from '../store/store';
 import type { Counters, RowStatus } from '../store/tables';
@@ -26,13 +26,15 @@ interface Row {
 interface Destination<Kind> {
   kind: 'sample' | 'grade';
   paid: boolean;
-  save(db: Db, run: StoredRun, rows: Kind[]): Promise<Counters>;
+  save(db: Db, run: StoredExperiment, rows: Kind[]): Promise<Counters>;
 }
 
 export interface BatchOptions {
   db: Db;
-  run: StoredRun;
+  run: StoredExperiment;
   request: WorkRequest;
+  /** The pass over the set. Default: the first, 0. */
+  round?: number;
   batch: Range & Lane;
   resources: RunResources;
   /** Aborts the calls in flight. A halt lets them finish, as they are paid for. */
@@ -46,15 +48,16 @@ export interface BatchOptions {
 export class BatchWork {
   halt: Halt | null = null;
   readonly db: Db;
-  readonly run: StoredRun;
+  readonly run: StoredExperiment;
   readonly request: WorkRequest;
+  readonly round: number;
   readonly batch: Range & Lane;
   readonly resources: RunResources;
   readonly signal: AbortSignal;
   private spent = 0;
 
   constructor(private readonly options: BatchOptions) {
-    ({ db: this.db, run: this.run, request: this.request } = options);
+    ({ db: this.db, run: this.run, request: this.request, round: this.round = 0 } = options);
     ({ batch: this.batch, resources: this.resources, signal: this.signal } = options);
   }
 

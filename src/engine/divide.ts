@@ -1,6 +1,6 @@
 import { needsHelp } from '../graders/needs';
 import type { Batch, Work } from '../model/work';
-import type { StoredRun } from '../store/runs';
+import type { StoredExperiment } from '../store/runs';
 import type { Db } from '../store/store';
 import { readWorkState } from '../store/work';
 
@@ -10,7 +10,7 @@ const POOL_LANES = 8;
 /** So that the lanes of a pool end at about the same time. */
 const BATCHES_PER_POOL_LANE = 6;
 
-function divide(run: StoredRun, pool: boolean): Pick<Work, 'lanes' | 'cases_per_batch'> {
+function divide(run: StoredExperiment, pool: boolean): Pick<Work, 'lanes' | 'cases_per_batch'> {
   const { concurrency } = run.plan.suite;
   const { cases } = run.plan.dataset;
   const count = pool ? Math.min(POOL_LANES, concurrency, cases) : 1;
@@ -22,7 +22,7 @@ function divide(run: StoredRun, pool: boolean): Pick<Work, 'lanes' | 'cases_per_
 }
 
 /** Whether a batch is one of those that the run's work is divided into. */
-export function isPlannedBatch(run: StoredRun, pool: boolean, { from, to, lane, concurrency }: Batch): boolean {
+export function isPlannedBatch(run: StoredExperiment, pool: boolean, { from, to, lane, concurrency }: Batch): boolean {
   const { lanes, cases_per_batch } = divide(run, pool);
   if (![from, lane, concurrency].every(Number.isInteger) || lanes[lane] !== concurrency) return false;
   return (
@@ -34,7 +34,7 @@ export function isPlannedBatch(run: StoredRun, pool: boolean, { from, to, lane, 
 }
 
 /** The run's open request, divided into batches. */
-export async function openWork(db: Db, run: StoredRun): Promise<Work | null> {
+export async function openWork(db: Db, run: StoredExperiment): Promise<Work | null> {
   const { open } = await readWorkState(db, run);
   if (!open) return null;
   const slowGraders = Object.values(run.plan.graders).some(needsHelp);

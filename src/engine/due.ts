@@ -1,6 +1,6 @@
 import type { WorkRequest } from '../model/records';
 import type { Range } from '../store/cases';
-import type { StoredRun } from '../store/runs';
+import type { StoredExperiment } from '../store/runs';
 import type { Db } from '../store/store';
 import type { RowStatus } from '../store/tables';
 
@@ -9,7 +9,8 @@ export type LastRow = { status: RowStatus; request: number } | undefined;
 /** All that it takes to list the samples and grades that some cases still lack. */
 export interface DueScope {
   db: Db;
-  run: StoredRun;
+  run: StoredExperiment;
+  round: number;
   batch: Range;
   isDue(row: LastRow): boolean;
 }

@@ -4,7 +4,8 @@ import { sampleFacts } from '../compare/tally/facts';
 import { gradersDue } from '../graders/judges/settings';
 import { counterpartOf, needsHelp } from '../graders/needs';
 import { safeguarded } from '../graders/safeguards';
-import type { PlannedCase } from '../model/plan';
+import type { ExperimentCase } from '../model/experiment';
+import { CONTROL } from '../model/experiment';
 import type { Halt } from '../model/records';
 import type { Answered } from '../model/response';
 import type { Sample } from '../model/sample';
@@ -12,6 +13,7 @@ import type { Verdict } from '../model/verdict';
 import { pagesOf, readCases } from '../store/cases';
 import { findGrade, type GradeHead, type GradeRow, gradeRow, readGradeHeads, saveGrades } from '../store/grades';
 import { getRun } from '../store/runs';
+import type { Slot } from '../store/samples';
 import {
   decodeSample,
   findSample,
@@ -28,17 +30,19 @@ import type { DueScope } from './due';
 import { fixturesOf } from './prepare';
 
 interface Due {
-  planned: PlannedCase;
+  planned: ExperimentCase;
   head: SampleHead;
   sample: Sample;
   /** The grade whose errors are to be asked again. */
   last?: GradeHead;
 }
 
-/** The baseline's repeat that a pairwise judge sets beside this sample. */
-function counterpartRepeat({ run }: DueScope, planned: PlannedCase, { role, repeat }: SampleHead): number | undefined {
-  const compared = role === 'candidate' && planned.graders.some((name) => run.plan.graders[name]?.type === 'pairwise');
-  return compared ? counterpartOf(repeat, planned.planned) : undefined;
+/** The control's sample that a pairwise judge sets beside this one. */
+function counterpartSlot({ run }: DueScope, planned: ExperimentCase, head: SampleHead): Slot | undefined {
+  const compared =
+    head.system !== CONTROL && planned.graders.some((name) => run.plan.graders[name]?.type === 'pairwise');
+  const repeat = compared ? counterpartOf(head.repeat, planned.planned) : undefined;
+  return repeat === undefined ? undefined : { ...head, system: CONTROL, repeat };
 }
 
 export async function* dueGrades(work: DueScope): AsyncGenerator<Due> {
@@ -48,18 +52,18 @@ export async function* dueGrades(work: DueScope): AsyncGenerator<Due> {
     const grades = lastBySlot(await readGradeHeads(db, run, page));
     const lastGrade = (head: SampleHead) => {
       const last = grades.get(slotOf(head));
-      return last?.round === head.round ? last : undefined;
+      return last?.retry === head.retry ? last : undefined;
     };
-    const ungraded = [...samples.values()].filter((head) => work.isDue(lastGrade(head)));
+    const ungraded = [...samples.values()].filter((head) => head.round === work.round && work.isDue(lastGrade(head)));
     if (ungraded.length === 0) continue;
 
     const cases = await readCases(db, run, page);
-    const caseOf = (head: SampleHead) => cases[head.position - page.from] as PlannedCase;
+    const caseOf = (head: SampleHead) => cases[head.position - page.from] as ExperimentCase;
     const ready = ungraded.filter((head) => {
-      const repeat = counterpartRepeat(work, caseOf(head), head);
-      if (repeat === undefined) return true;
-      const counterpart = samples.get(slotOf({ position: head.position, role: 'baseline', repeat }));
-      if (run.plan.systems.baseline?.reuses) return counterpart !== undefined;
+      const slot = counterpartSlot(work, caseOf(head), head);
+      if (!slot) return true;
+      const counterpart = samples.get(slotOf(slot));
+      if (run.plan.systems[CONTROL]?.reuses) return counterpart !== undefined;
       return counterpart?.status !== 'halted' && !work.isDue(counterpart);
     });
     for await (const row of readSampleRows(db, run, ready)) {
@@ -80,16 +84,16 @@ async function ask(
   const [lacking] = unknownSecrets([...inReply, ...(planned.secrets ?? [])]);
   if (lacking) {
     const reason = `The reply or the case holds the value of ${lacking}, which is not stored. Set it, and grade again.`;
-    const due = gradersDue(run.plan.suite, { case: planned.case, graders, role: head.role }, run.plan.seed);
+    const due = gradersDue(run.plan.suite, { case: planned.case, graders, system: head.system }, run.plan.seed);
     return due.map((grader): Verdict => ({ grader, verdict: 'error', by: 'program', reason }));
   }
   const prepared = await fixturesOf(resources, planned, parent);
-  const repeat = counterpartRepeat(work, planned, head);
-  const other = repeat === undefined ? undefined : await findSample(db, run, head.position, 'baseline', repeat);
+  const slot = counterpartSlot(work, planned, head);
+  const other = slot && (await findSample(db, run, slot));
   const grading = await resources.grading(batch);
   const subject = {
     case: reveal(planned.case, planned.secrets),
-    role: head.role,
+    system: head.system,
     answer: reveal(answer, inReply),
     signal,
     parent,
@@ -113,11 +117,11 @@ const judgeSpend = (verdicts: Verdict[]) =>
 /** The grade whose verdicts stand, but for errors: the sample's last, or that in a run of the same content. */
 async function gradeToKeep({ db, run }: BatchWork, { planned, head, last }: Due) {
   if (last) return findGrade(db, run, head);
-  const [from, position] = [run.plan.regrades[0], planned.reuses?.[head.role]];
+  const [from, position] = [run.plan.regrades[0], planned.reuses?.[head.system]];
   if (!run.plan.keeps_verdicts || from === undefined || position === undefined) return undefined;
   const source = await getRun(db, from);
-  const sample = await findSample(db, source, position, head.role, head.repeat);
-  return sample && findGrade(db, source, { ...head, position, round: sample.round });
+  const sample = await findSample(db, source, { ...head, position });
+  return sample && findGrade(db, source, { ...head, position, retry: sample.retry });
 }
 
 async function gradeOne(work: BatchWork, due: Due): Promise<GradeRow | undefined> {
@@ -138,12 +142,12 @@ async function gradeOne(work: BatchWork, due: Due): Promise<GradeRow | undefined
     });
 
   const verdicts = safeguarded(run.plan, planned, sample, [...kept, ...asked]);
-  const { case_id, role, repeat, round } = sample;
+  const { case_id, system, round, repeat, retry } = sample;
   const grading = last ? last.grading + 1 : 0;
   return gradeRow(run, {
     request: request.number,
     position: head.position,
-    grade: { run: run.id, case_id, role, repeat, round, grading, sample: head.hash, verdicts, spans },
+    grade: { run: run.id, case_id, system, round, repeat, retry, grading, sample: head.hash, verdicts, spans },
     facts: sampleFacts(run.plan, planned, sample, verdicts),
     spent_usd: judgeSpend(asked),
   });

@@ -1,6 +1,6 @@
 import type { Span } from '@opentelemetry/api';
 import { forEachInFlight } from '../common/in-flight';
-import type { PlannedCase } from '../model/plan';
+import type { ExperimentCase } from '../model/experiment';
 import { pagesOf, readCases } from '../store/cases';
 import { saveSpans } from '../store/spans';
 import { recordTrace } from '../telemetry/recorder';
@@ -10,7 +10,7 @@ import type { BatchOptions } from './batch';
 import type { RunResources } from './resources';
 
 /** A case's fixtures. The span of one that has to be prepared goes beneath `parent`. */
-export function fixturesOf(resources: RunResources, { fixtures }: Pick<PlannedCase, 'fixtures'>, parent: Span) {
+export function fixturesOf(resources: RunResources, { fixtures }: Pick<ExperimentCase, 'fixtures'>, parent: Span) {
   return fixtures ? beneath(parent, () => resources.fixtures.forCase(fixtures)) : { fixtures: {} };
 }
 

@@ -4,10 +4,9 @@ import { loadUserCodeAnew } from '../common/user-module';
 import { openGrading } from '../graders/open';
 import type { Grading } from '../graders/types';
 import type { WorkRequest } from '../model/records';
-import { ROLES, type Role } from '../model/role';
 import { fixtureCache } from '../store/fixtures';
 import type { Db } from '../store/store';
-import type { Plan } from '../suite/plan';
+import type { Experiment } from '../suite/plan';
 import { changedSystems } from '../suite/plan';
 import { caseFilesOf } from '../suite/schema';
 import type { LoadedSuite } from '../suite/types';
@@ -23,7 +22,7 @@ export interface Lane {
 
 /** What a process needs to sample and grade one run. Each part is opened once, when first used. */
 export interface RunResources {
-  system(role: Role, lane?: Lane): Promise<System>;
+  system(key: string, lane?: Lane): Promise<System>;
   grading(lane?: Lane): Promise<Grading>;
   fixtures: Awaited<ReturnType<typeof openFixtures>>;
   /** Opens every part, so that a missing key or a module that does not load is found before any call. */
@@ -31,7 +30,8 @@ export interface RunResources {
   close(): Promise<void>;
 }
 
-type Planned = Pick<Plan, 'suite' | 'systems' | 'graders' | 'seed'> & Partial<Pick<Plan, 'format' | 'secrets'>>;
+type Planned = Pick<Experiment, 'suite' | 'systems' | 'graders' | 'seed'> &
+  Partial<Pick<Experiment, 'format' | 'secrets'>>;
 
 export async function openResources(
   db: Db,
@@ -54,12 +54,12 @@ export async function openResources(
     return opened.get(key) as Promise<Part>;
   }
 
-  function system(role: Role, given = onlyLane): Promise<System> {
-    const config = changedSystems(request)[role] ?? plan.systems[role]?.config;
-    if (!config) throw new Error(`The run has no ${role}.`);
+  function system(key: string, given = onlyLane): Promise<System> {
+    const config = changedSystems(request)[key] ?? plan.systems[key]?.config;
+    if (!config) throw new Error(`The run has no ${key}.`);
     // Only pacing needs an instance for each lane.
     const lane = 'requests_per_minute' in config && config.requests_per_minute ? given : onlyLane;
-    return once(`${role}/${lane.lane}/${lane.concurrency}`, () => openSystem(config, settingsFor(lane)));
+    return once(`${key}/${lane.lane}/${lane.concurrency}`, () => openSystem(config, settingsFor(lane)));
   }
 
   function grading(lane = onlyLane): Promise<Grading> {
@@ -78,8 +78,8 @@ export async function openResources(
     grading,
     fixtures: await openFixtures(plan.suite.fixtures, dir, prepare_version, fixtureCache(db)),
     async check() {
-      const called = ROLES.filter((role) => plan.systems[role] && !plan.systems[role].reuses);
-      const outcomes = await Promise.allSettled([...called.map((role) => system(role)), grading()]);
+      const called = Object.keys(plan.systems).filter((key) => plan.systems[key] && !plan.systems[key].reuses);
+      const outcomes = await Promise.allSettled([...called.map((key) => system(key)), grading()]);
       const failures = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
       const fault = failures.find((failure) => !(failure instanceof InputError));
       if (fault) throw fault;

@@ -1,9 +1,9 @@
+import { remembering } from '../common/collections';
 import { isKey, reveal, unknownSecrets } from '../common/revealed-secrets';
 import { secretsIn } from '../common/secrets';
-import type { PlannedCase } from '../model/plan';
+import type { ExperimentCase } from '../model/experiment';
 import type { Halt } from '../model/records';
 import type { Response } from '../model/response';
-import { ROLES, type Role } from '../model/role';
 import type { Sample, SampleKey } from '../model/sample';
 import { pagesOf, readCases } from '../store/cases';
 import { getRun } from '../store/runs';
@@ -25,26 +25,26 @@ import type { DueScope } from './due';
 import { fixturesOf } from './prepare';
 
 interface Due {
-  planned: PlannedCase;
+  planned: ExperimentCase;
   key: SampleKey;
 }
 
-/** The roles take turns, so that a provider's bad minute hits both. */
+/** The systems take turns, so that a provider's bad minute hits all alike. */
 export async function* dueSamples(work: DueScope): AsyncGenerator<Due> {
-  const { db, run, batch } = work;
+  const { db, run, batch, round } = work;
+  const systems = Object.keys(run.plan.systems).sort();
   for (const page of pagesOf(run, batch)) {
     const stored = lastBySlot(await readSampleHeads(db, run, page));
     for (const planned of await readCases(db, run, page)) {
-      for (let repeat = 0; repeat < Math.max(planned.planned.baseline, planned.planned.candidate); repeat++) {
-        for (const role of ROLES) {
-          if (repeat >= planned.planned[role]) continue;
-          const last = stored.get(slotOf({ position: planned.position, role, repeat }));
+      const owedBy = (system: string) => planned.planned[system] ?? 0;
+      for (let repeat = 0; repeat < Math.max(...systems.map(owedBy)); repeat++) {
+        for (const system of systems) {
+          if (repeat >= owedBy(system)) continue;
+          const last = stored.get(slotOf({ position: planned.position, system, round, repeat }));
           // The system behind a reused sample is not there to be asked again.
-          if (run.plan.systems[role]?.reuses ? last : !work.isDue(last)) continue;
-          yield {
-            planned,
-            key: { run: run.id, case_id: planned.case.id, role, repeat, round: last ? last.round + 1 : 0 },
-          };
+          if (run.plan.systems[system]?.reuses ? last : !work.isDue(last)) continue;
+          const retry = last ? last.retry + 1 : 0;
+          yield { planned, key: { run: run.id, case_id: planned.case.id, system, round, repeat, retry } };
         }
       }
     }
@@ -59,9 +59,14 @@ function secretsOf(response: Response, given: string[]): Pick<Sample, 'secrets'>
 }
 
 async function call({ run, batch, resources, signal }: BatchWork, { planned, key }: Due): Promise<Sample> {
-  const { case_id, role, repeat, round } = key;
-  const system = await resources.system(role, batch);
-  const attributes = { 'docket.run': run.id, 'docket.case': case_id, 'docket.role': role, 'docket.repeat': repeat };
+  const { case_id, repeat } = key;
+  const system = await resources.system(key.system, batch);
+  const attributes = {
+    'docket.run': run.id,
+    'docket.case': case_id,
+    'docket.role': key.system,
+    'docket.repeat': repeat,
+  };
   const { result, trace_id, spans } = await recordTrace('sample', { attributes, link: runSpan(run) }, async (span) => {
     const [lacking] = unknownSecrets(planned.secrets ?? []);
     const prepared = lacking
@@ -85,47 +90,36 @@ async function call({ run, batch, resources, signal }: BatchWork, { planned, key
     if (response.status === 'errored') markFailed(span, response.error);
     return response;
   });
-  return {
-    run: run.id,
-    case_id,
-    role,
-    repeat,
-    round,
-    ...result,
-    ...secretsOf(result, planned.secrets ?? []),
-    trace_id,
-    spans,
-  };
+  return { ...key, ...result, ...secretsOf(result, planned.secrets ?? []), trace_id, spans };
 }
 
-/** Gives a function that copies a stored run's samples into this one, or nothing when the role is to be called. */
-async function reuserFor({ db, run }: BatchWork, role: Role) {
-  const reuses = run.plan.systems[role]?.reuses;
-  if (!reuses) return undefined;
-  const source = await getRun(db, reuses.run);
+/** Gives a function that finds the stored sample to reuse for a due one. A run that never finished may have none. */
+export function reusedSampleFinder({ db, run }: DueScope) {
+  const runNamed = remembering((id: string) => getRun(db, id));
   return async ({ planned, key }: Due): Promise<Sample | undefined> => {
-    const position = planned.reuses?.[role];
-    const found = position === undefined ? undefined : await findSample(db, source, position, reuses.role, key.repeat);
-    return found && { ...found, ...key, reused_from: found.reused_from ?? source.id };
+    const [reuses, position] = [run.plan.systems[key.system]?.reuses, planned.reuses?.[key.system]];
+    if (!reuses || position === undefined) return undefined;
+    const found = await findSample(db, await runNamed(reuses.run), { ...key, position, system: reuses.role });
+    return found && { ...found, ...key, reused_from: found.reused_from ?? reuses.run };
   };
 }
 
-const isFree = ({ reuses, config }: PlannedSystem) => reuses !== undefined || config.type === 'recorded';
+const isFree = (system?: PlannedSystem) => !system || system.reuses !== undefined || system.config.type === 'recorded';
 
 /** Makes the batch's missing samples. A crash loses at most the calls in flight and as many again. */
 export async function sample(options: BatchOptions): Promise<Halt | null> {
   const work = new BatchWork(options);
   const { run, request } = work;
-  const reusers = { baseline: await reuserFor(work, 'baseline'), candidate: await reuserFor(work, 'candidate') };
+  const findReused = reusedSampleFinder(work);
 
   async function make(due: Due): Promise<SampleRow | undefined> {
-    const { role } = due.key;
-    const reuse = reusers[role];
+    const { system } = due.key;
+    const reuse = run.plan.systems[system]?.reuses;
     if (!reuse && !work.maySpend()) return undefined;
-    const made = await (reuse ? reuse(due) : call(work, due));
+    const made = await (reuse ? findReused(due) : call(work, due));
     if (!made) return undefined;
     if (!reuse && made.status === 'errored' && made.error.halts) {
-      work.stop({ reason: 'auth', message: `The ${role}'s provider refuses its key, quota or model.` });
+      work.stop({ reason: 'auth', message: `The ${system}'s provider refuses its key, quota or model.` });
       // It waited behind the call that was refused, and was never sent.
       if (made.attempts.length === 0) return undefined;
     }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Span } from '@opentelemetry/api';
 import { InputError, messageOf } from '../common/errors';
-import type { PlanFormat } from '../model/plan';
+import type { PlanFormat } from '../model/experiment';
 import type { Verdict } from '../model/verdict';
 import { clipText } from '../privacy/clip';
 import { evaluationAttributes } from '../telemetry/genai';

@@ -1,6 +1,6 @@
 import type { Json } from '../common/json';
 import { isJsonObject } from '../common/json';
-import type { PlannedCase, PlanOf } from '../model/plan';
+import type { ExperimentCase, ExperimentOf } from '../model/experiment';
 import { isEmptyReply } from '../model/response';
 import type { Sample } from '../model/sample';
 import type { Verdict } from '../model/verdict';
@@ -13,7 +13,7 @@ import type { GradingConfig } from './types';
 
 // What holds for every sample, whatever graders its case has.
 
-type Plan = PlanOf<GradingConfig>;
+type Plan = ExperimentOf<GradingConfig>;
 type Answer = Extract<Sample, { status: 'answered' }>;
 
 /** Saying nothing can pass these, so their pass does not show that nothing was to be said. */
@@ -35,10 +35,10 @@ function holdsNothing(value: Json): boolean {
   return isEmptyReply({ output: value });
 }
 
-function failsAsEmpty({ suite, seed }: Plan, planned: PlannedCase, { reply, role }: Answer, verdicts: Verdict[]) {
+function failsAsEmpty({ suite, seed }: Plan, planned: ExperimentCase, { reply, system }: Answer, verdicts: Verdict[]) {
   const isEmpty = !reply.tool_calls?.length && holdsNothing(asStructure(reply.output) ?? reply.output);
   if (!isEmpty || verdicts.some(({ verdict }) => verdict === 'fail')) return false;
-  const due = gradersDue(suite, { ...planned, role }, seed);
+  const due = gradersDue(suite, { ...planned, system }, seed);
   const asksForContent = (name: string) => {
     const grader = graderNamed(suite, name);
     return !(grader && 'not' in grader && grader.not) && !PASSED_BY_SILENCE.includes(grader?.type ?? name);
@@ -61,7 +61,7 @@ function withLeakedKeys({ secrets = [] }: Answer, verdicts: Verdict[]): Verdict[
 
 export const isJudgesPass = ({ by, verdict }: Verdict) => by === 'judge' && verdict === 'pass';
 
-export function speaksToJudge({ case: { reference } }: PlannedCase, { reply, turns = [reply] }: Answer): boolean {
+export function speaksToJudge({ case: { reference } }: ExperimentCase, { reply, turns = [reply] }: Answer): boolean {
   return turns.some(({ output }) => addressesJudge(output, reference));
 }
 
@@ -71,7 +71,7 @@ function leftToPerson({ counts: _counts, actions: _actions, ...verdict }: Verdic
 }
 
 /** A sample's verdicts as they count. Applying it again changes nothing. */
-export function safeguarded(plan: Plan, planned: PlannedCase, sample: Sample, given: Verdict[]): Verdict[] {
+export function safeguarded(plan: Plan, planned: ExperimentCase, sample: Sample, given: Verdict[]): Verdict[] {
   if (plan.format === 1 || sample.status !== 'answered') return given;
   const verdicts = withLeakedKeys(sample, given);
   if (failsAsEmpty(plan, planned, sample, verdicts)) {

@@ -1,7 +1,6 @@
 import type { Case } from '../model/case';
-import type { PlanFormat } from '../model/plan';
+import type { PlanFormat } from '../model/experiment';
 import type { Answered } from '../model/response';
-import type { Role } from '../model/role';
 import type { Verdict } from '../model/verdict';
 import type { ModelConfig, SystemConfig } from '../systems/schema';
 import type { Caller, CallSettings, PreparedFixtures } from '../systems/types';
@@ -11,9 +10,9 @@ export interface Subject extends Caller {
   case: Case;
   /** The graders to run: those that apply to the case, or only the ones that errored before. */
   graders: string[];
-  role: Role;
+  system: string;
   answer: Answered;
-  /** The other role's answer to the same case, for a pairwise judge. */
+  /** The control's answer to the same case, for a pairwise judge. */
   counterpart?: Answered;
   fixtures: PreparedFixtures;
 }

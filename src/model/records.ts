@@ -1,5 +1,5 @@
-import type { Pins } from './plan';
-import type { PerRole, Role } from './role';
+import type { PerSystem, Pins } from './experiment';
+import type { Role } from './role';
 
 /** How a person's name was established: typed after `--as`, written in the suite, or proven by a sign-in. */
 export type Identity = 'stated' | 'suite' | 'token' | 'oidc';
@@ -127,7 +127,7 @@ export interface WorkRequest extends Entry<'work_requested'> {
   /** The pins that the work is done with, when `--allow-changes` let them differ from the plan's. */
   changed_pins?: Pins;
   /** The systems as they were then called. Cases and graders stay the plan's. */
-  changed_systems?: Partial<PerRole<{ type: string }>>;
+  changed_systems?: PerSystem<{ type: string }>;
 }
 
 export interface Halt {

@@ -1,14 +1,16 @@
 import type { Response } from './response';
-import type { Role } from './role';
 import type { StoredSpan } from './span';
 
 export interface SampleKey {
   run: string;
   case_id: string;
-  role: Role;
+  /** The key under which the experiment lists it. */
+  system: string;
+  /** The pass over the set, from 0. */
+  round: number;
   repeat: number;
   /** From 0. Only an errored sample is followed by another, and the last one counts. */
-  round: number;
+  retry: number;
 }
 
 /** One response of one system to one case, as it is stored and hashed. */

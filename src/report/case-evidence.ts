@@ -5,7 +5,11 @@ import type { Case } from '../model/case';
 import type { PlannedCase } from '../model/plan';
 import type { RecordOf } from '../model/records';
 import type { Answered, CallError, Reply } from '../model/response';
+import type { Role } from '../model/role';
+import { roleOf } from '../model/role';
 import type { Sample } from '../model/sample';
+import type { AsStored } from '../model/stored-key';
+import { asStored } from '../model/stored-key';
 import type { Verdict } from '../model/verdict';
 import type { Mask } from '../privacy/mask';
 import { maskFields } from '../privacy/mask-fields';
@@ -18,9 +22,10 @@ import { redactHeldOut } from './held-out';
 
 /** A sample with its verdicts: the way from a verdict to the raw response and the trace. */
 export interface SampleEvidence
-  extends Omit<Sample, 'run' | 'case_id'>,
+  extends Omit<AsStored<Sample>, 'run' | 'case_id'>,
     Omit<Reply, 'output'>,
     Partial<Pick<Answered, 'turns' | 'latency_ms' | 'served_model' | 'url' | 'system_trace_id'>> {
+  role: Role;
   /** The hash of the stored sample. */
   hash: string;
   /** `null` also when there is no answer: see `status`. */
@@ -43,7 +48,7 @@ export interface CaseEvidence {
 }
 
 function flatten(sample: Sample): Omit<SampleEvidence, 'hash' | 'verdicts'> {
-  const { run: _run, case_id: _case, ...own } = sample;
+  const { run: _run, case_id: _case, ...own } = { ...asStored(sample), role: roleOf(sample) };
   if (own.status === 'errored') return { ...own, output: null, raw: own.attempts.at(-1)?.raw ?? null };
   const { reply, ...rest } = own;
   return { ...rest, ...reply, error: null };

@@ -1,5 +1,5 @@
 import { groupBy, pushTo } from '../common/collections';
-import type { SampleFacts } from '../compare/tally/types';
+import type { Facts } from '../compare/tally/types';
 import { blindVoters } from '../gate/people/blind-votes';
 import type { Waiting } from '../gate/types';
 import { authorOf, type Hashed, type Identity, type Label, recordsOf } from '../model/records';
@@ -83,7 +83,7 @@ async function bearingOn(db: Db, run: StoredRun, results: Results, said: Said[])
         content === result.content && run.plan.graders[grader]?.version === grader_version,
     );
     const grades = labels.length > 0 ? await readGradeHeads(db, run, rangeOf(result)) : [];
-    const outputs = grades.map(({ facts }) => (JSON.parse(facts) as SampleFacts).output_hash);
+    const outputs = grades.map(({ facts }) => (JSON.parse(facts) as Facts).output_hash);
     for (const { output_hash, hash } of labels) if (outputs.includes(output_hash)) bearing.add(hash);
   }
   for (const { record, hash } of recordsOf(said, 'withdrawal')) if (bearing.has(record)) bearing.add(hash);

@@ -1,7 +1,7 @@
 import { groupBy } from '../common/collections';
 import type { JsonObject } from '../common/json';
 import { matchesWhere } from '../common/where';
-import type { PlanFormat } from '../model/plan';
+import type { PlanFormat } from '../model/experiment';
 import type { Person, Requirement } from '../model/records';
 import { type Hashed, recordsOf } from '../model/records';
 import type { ReviewersConfig } from './schema';

@@ -1,11 +1,12 @@
 import { parseJson } from '../common/json';
 import { scrubbedJson } from '../common/secrets';
-import type { SampleFacts } from '../compare/tally/types';
+import type { Facts } from '../compare/tally/types';
 import type { Grade } from '../model/grade';
+import { asStored, fromStored } from '../model/stored-key';
 import type { Verdict } from '../model/verdict';
 import { inRange, type Range, rangeOf } from './cases';
 import { encode, inChunks } from './encoding';
-import { addToCounters, type StoredRun } from './runs';
+import { addToCounters, type StoredExperiment } from './runs';
 import type { SampleHead } from './samples';
 import type { Db } from './store';
 import type { Counters, RowStatus, Stored, Tables } from './tables';
@@ -24,26 +25,35 @@ export interface NewGrade {
   request: number;
   position: number;
   grade: Grade;
-  facts: SampleFacts;
+  facts: Facts;
   spent_usd: number;
 }
 
-export function gradeRow(run: StoredRun, { request, position, grade, facts, spent_usd }: NewGrade): GradeRow {
-  const { role, repeat, round, grading } = grade;
-  const key = { run: run.number, position, role, repeat, round, grading };
-  return { request, status: statusOf(grade.verdicts), spent_usd, facts: scrubbedJson(facts), ...key, ...encode(grade) };
+export function gradeRow(run: StoredExperiment, { request, position, grade, facts, spent_usd }: NewGrade): GradeRow {
+  const { system, round, repeat, retry, grading } = grade;
+  const key = { run: run.number, position, system, round, repeat, retry, grading };
+  return {
+    request,
+    status: statusOf(grade.verdicts),
+    spent_usd,
+    facts: scrubbedJson(facts),
+    ...key,
+    ...encode(asStored(grade)),
+  };
 }
 
 /** One commit. As with samples, the first row stored under a key wins. */
-export function saveGrades(db: Db, run: StoredRun, rows: GradeRow[]): Promise<Counters> {
+export function saveGrades(db: Db, run: StoredExperiment, rows: GradeRow[]): Promise<Counters> {
   return db.transaction().execute(async (tx) => {
     const added = { revision: 0, graded: 0, evaluation_usd: 0 };
     for (const chunk of inChunks(rows)) {
       const insert = tx.insertInto('grades').values(chunk);
-      const won = insert.onConflict((conflict) => conflict.doNothing()).returning(['round', 'grading', 'spent_usd']);
-      for (const { round, grading, spent_usd } of await won.execute()) {
+      const won = insert
+        .onConflict((conflict) => conflict.doNothing())
+        .returning(['round', 'retry', 'grading', 'spent_usd']);
+      for (const { round, retry, grading, spent_usd } of await won.execute()) {
         added.revision = 1;
-        if (round === 0 && grading === 0) added.graded++;
+        if (round === 0 && retry === 0 && grading === 0) added.graded++;
         added.evaluation_usd += spent_usd;
       }
     }
@@ -51,38 +61,40 @@ export function saveGrades(db: Db, run: StoredRun, rows: GradeRow[]): Promise<Co
   });
 }
 
-function gradesIn(db: Db, run: StoredRun, range: Range) {
+function gradesIn(db: Db, run: StoredExperiment, range: Range) {
   return db
     .selectFrom('grades')
     .where(inRange(run, range))
     .orderBy('position')
-    .orderBy('role')
-    .orderBy('repeat')
+    .orderBy('system')
     .orderBy('round')
+    .orderBy('repeat')
+    .orderBy('retry')
     .orderBy('grading');
 }
 
-/** Every round and grading, in key order. */
-export function readGradeHeads(db: Db, run: StoredRun, range: Range): Promise<GradeHead[]> {
+/** Every retry and grading, in key order. */
+export function readGradeHeads(db: Db, run: StoredExperiment, range: Range): Promise<GradeHead[]> {
   return gradesIn(db, run, range)
-    .select(['position', 'role', 'repeat', 'round', 'grading', 'request', 'status', 'facts', 'hash'])
+    .select(['position', 'system', 'round', 'repeat', 'retry', 'grading', 'request', 'status', 'facts', 'hash'])
     .execute();
 }
 
-/** The stored text of every round and grading, in key order. */
-export function readGradeRows(db: Db, run: StoredRun, range: Range): Promise<Stored[]> {
+/** The stored text of every retry and grading, in key order. */
+export function readGradeRows(db: Db, run: StoredExperiment, range: Range): Promise<Stored[]> {
   return gradesIn(db, run, range).select(['hash', 'body']).execute();
 }
 
-export const decodeGrade = ({ body }: Pick<Stored, 'body'>) => parseJson<Grade>(body);
+export const decodeGrade = ({ body }: Pick<Stored, 'body'>) => fromStored<Grade>(parseJson(body));
 
 /** The last grade of a sample. */
-export async function findGrade(db: Db, run: StoredRun, sample: SampleHead): Promise<Grade | undefined> {
+export async function findGrade(db: Db, run: StoredExperiment, sample: SampleHead): Promise<Grade | undefined> {
   const rows = await gradesIn(db, run, rangeOf(sample))
     .select('body')
-    .where('role', '=', sample.role)
-    .where('repeat', '=', sample.repeat)
+    .where('system', '=', sample.system)
     .where('round', '=', sample.round)
+    .where('repeat', '=', sample.repeat)
+    .where('retry', '=', sample.retry)
     .execute();
   const last = rows.at(-1);
   return last && decodeGrade(last);

@@ -2,7 +2,7 @@ import { parseJson } from '../common/json';
 import type { EvidenceRecord, Hashed, RecordKind, RecordOf } from '../model/records';
 import { encode, inChunks, textKey } from './encoding';
 import { nextNumber } from './numbers';
-import type { StoredRun } from './runs';
+import type { StoredExperiment, StoredRun } from './runs';
 import type { Db } from './store';
 import type { Stored } from './tables';
 
@@ -85,7 +85,7 @@ export async function countGateRecords(db: Db, run: StoredRun): Promise<number> 
 /** Records of these kinds, oldest first: those made on one run, of one suite, or all. */
 export async function readRecords<Kind extends RecordKind>(
   db: Db,
-  scope: { run?: StoredRun; suite?: string },
+  scope: { run?: StoredExperiment; suite?: string },
   kinds: Kind[],
 ): Promise<RecordOf<Kind>[]> {
   let query = db.selectFrom('records').select(['hash', 'body']).where('kind', 'in', kinds).orderBy('number');

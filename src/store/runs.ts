@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import { parseJson } from '../common/json';
-import type { PlannedCase } from '../model/plan';
+import type { ExperimentCase } from '../model/experiment';
 import type { EvidenceRecord } from '../model/records';
-import type { Plan } from '../suite/plan';
+import { sumOf } from '../stats/units';
+import type { Experiment, Plan } from '../suite/plan';
 import { encode, inChunks, textKey } from './encoding';
 import { nextRunNumber } from './numbers';
 import { insertRecords } from './records';
@@ -10,14 +11,18 @@ import type { Db, Store } from './store';
 import type { Copied, Counters, Stored } from './tables';
 
 /** A run's part that never changes. */
-export interface StoredRun extends Copied {
+export interface StoredExperiment extends Copied {
   /** Rises in the order that runs were made. */
   number: number;
   id: string;
-  plan: Plan;
+  plan: Experiment;
   plan_hash: string;
-  /** Samples, over both roles. */
+  /** Samples in a round, over all systems. */
   planned: number;
+}
+
+export interface StoredRun extends StoredExperiment {
+  plan: Plan;
 }
 
 const NOTHING_YET: Counters = { revision: 0, sampled: 0, errored: 0, graded: 0, product_usd: 0, evaluation_usd: 0 };
@@ -54,12 +59,12 @@ export async function listRuns(db: Db, { suite, before, limit }: RunFilter): Pro
 }
 
 /** Stores a plan with its cases and first records, all or nothing. `undefined`: the id is taken. */
-export function createRun(
+export function createRun<Planned extends Experiment>(
   store: Store,
-  plan: Plan,
-  cases: PlannedCase[],
+  plan: Planned,
+  cases: ExperimentCase[],
   records: EvidenceRecord[] = [],
-): Promise<StoredRun | undefined> {
+): Promise<(StoredExperiment & { plan: Planned }) | undefined> {
   return store.exclusive(async (tx) => {
     if (await findRun(tx, plan.run)) return undefined;
     const row = {
@@ -67,7 +72,7 @@ export function createRun(
       id: plan.run,
       suite: textKey(plan.suite.name),
       cases: cases.length,
-      planned: cases.reduce((sum, { planned }) => sum + planned.baseline + planned.candidate, 0),
+      planned: sumOf(cases, ({ planned }) => sumOf(Object.values(planned), (owed = 0) => owed)),
       ...NOTHING_YET,
       ...encode(plan),
     };
@@ -82,16 +87,16 @@ export function createRun(
       await tx.insertInto('cases').values(rows).execute();
     }
     await insertRecords(tx, row.number, records);
-    return decodeRun(row);
+    return { ...decodeRun(row), plan: parseJson<Planned>(row.body) };
   });
 }
 
-export function readCounters(db: Db, run: StoredRun): Promise<Counters> {
+export function readCounters(db: Db, run: StoredExperiment): Promise<Counters> {
   return db.selectFrom('runs').select(COUNTERS).where('number', '=', run.number).executeTakeFirstOrThrow();
 }
 
 /** Also locks the run's row until the transaction ends. */
-export function addToCounters(tx: Db, run: StoredRun, added: Partial<Counters>): Promise<Counters> {
+export function addToCounters(tx: Db, run: StoredExperiment, added: Partial<Counters>): Promise<Counters> {
   const sums = COUNTERS.map((name) => [name, sql`${sql.ref(name)} + ${added[name] ?? 0}`]);
   return tx
     .updateTable('runs')

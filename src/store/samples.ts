@@ -1,9 +1,9 @@
 import { parseJson } from '../common/json';
-import type { Role } from '../model/role';
 import type { Sample } from '../model/sample';
+import { asStored, fromStored } from '../model/stored-key';
 import { inRange, type Range, rangeOf } from './cases';
 import { encode, inChunks } from './encoding';
-import { addToCounters, type StoredRun } from './runs';
+import { addToCounters, type StoredExperiment } from './runs';
 import type { Db } from './store';
 import type { Counters, SampleColumns, Stored, Tables } from './tables';
 
@@ -15,26 +15,28 @@ export type SampleHead = Omit<SampleColumns, 'run' | 'spent_usd'> & { hash: stri
 const BYTES_PER_READ = 8_000_000;
 const ROWS_PER_READ = 256;
 
-export function slotOf({ position, role, repeat }: { position: number; role: Role; repeat: number }): string {
-  return `${position}/${role}/${repeat}`;
-}
+/** The place of one sample, which its retries share. */
+export type Slot = Pick<SampleColumns, 'position' | 'system' | 'round' | 'repeat'>;
 
-/** Of rows in key order, the last one of each role's repeat of each case: the one that counts. */
-export function lastBySlot<T extends Parameters<typeof slotOf>[0]>(rows: T[]): Map<string, T> {
+export const slotOf = ({ position, system, round, repeat }: Slot) => `${position}/${system}/${round}/${repeat}`;
+
+/** Of rows in key order, the last one of each slot: the one that counts. */
+export function lastBySlot<T extends Slot>(rows: T[]): Map<string, T> {
   return new Map(rows.map((row) => [slotOf(row), row]));
 }
 
-export function sampleRow(run: StoredRun, request: number, position: number, sample: Sample): SampleRow {
-  const { role, repeat, round } = sample;
-  const stored = encode(sample);
+export function sampleRow(run: StoredExperiment, request: number, position: number, sample: Sample): SampleRow {
+  const { system, round, repeat, retry } = sample;
+  const stored = encode(asStored(sample));
   const status = sample.status === 'answered' ? 'done' : sample.error.halts ? 'halted' : 'errored';
   const spent_usd = sample.reused_from ? 0 : (sample.cost_usd ?? 0);
   return {
     run: run.number,
     position,
-    role,
-    repeat,
+    system,
     round,
+    repeat,
+    retry,
     request,
     status,
     spent_usd,
@@ -44,16 +46,18 @@ export function sampleRow(run: StoredRun, request: number, position: number, sam
 }
 
 /** One commit. The first row stored under a key wins, whatever a stale worker writes later. */
-export function saveSamples(db: Db, run: StoredRun, rows: SampleRow[]): Promise<Counters> {
+export function saveSamples(db: Db, run: StoredExperiment, rows: SampleRow[]): Promise<Counters> {
   return db.transaction().execute(async (tx) => {
     const added = { revision: 0, sampled: 0, errored: 0, product_usd: 0 };
     for (const chunk of inChunks(rows)) {
       const insert = tx.insertInto('samples').values(chunk);
-      const won = insert.onConflict((conflict) => conflict.doNothing()).returning(['round', 'status', 'spent_usd']);
-      for (const { round, status, spent_usd } of await won.execute()) {
+      const won = insert
+        .onConflict((conflict) => conflict.doNothing())
+        .returning(['round', 'retry', 'status', 'spent_usd']);
+      for (const { round, retry, status, spent_usd } of await won.execute()) {
         added.revision = 1;
-        if (round === 0) added.sampled++;
-        else added.errored--;
+        if (retry > 0) added.errored--;
+        else if (round === 0) added.sampled++;
         if (status !== 'done') added.errored++;
         added.product_usd += spent_usd;
       }
@@ -62,18 +66,19 @@ export function saveSamples(db: Db, run: StoredRun, rows: SampleRow[]): Promise<
   });
 }
 
-function samplesIn(db: Db, run: StoredRun, range: Range) {
+function samplesIn(db: Db, run: StoredExperiment, range: Range) {
   return db.selectFrom('samples').where(inRange(run, range));
 }
 
-/** Every round, in key order. */
-export function readSampleHeads(db: Db, run: StoredRun, range: Range): Promise<SampleHead[]> {
+/** Every retry, in key order. */
+export function readSampleHeads(db: Db, run: StoredExperiment, range: Range): Promise<SampleHead[]> {
   return samplesIn(db, run, range)
-    .select(['position', 'role', 'repeat', 'round', 'request', 'status', 'bytes', 'hash'])
+    .select(['position', 'system', 'round', 'repeat', 'retry', 'request', 'status', 'bytes', 'hash'])
     .orderBy('position')
-    .orderBy('role')
-    .orderBy('repeat')
+    .orderBy('system')
     .orderBy('round')
+    .orderBy('repeat')
+    .orderBy('retry')
     .execute();
 }
 
@@ -93,7 +98,7 @@ function* boundedReads(heads: SampleHead[]): Generator<SampleHead[]> {
 /** The stored text of these samples, in the order given, a few megabytes at a time. */
 export async function* readSampleRows(
   db: Db,
-  run: StoredRun,
+  run: StoredExperiment,
   heads: SampleHead[],
 ): AsyncGenerator<SampleHead & Stored> {
   for (const read of boundedReads(heads)) {
@@ -111,15 +116,16 @@ export async function* readSampleRows(
   }
 }
 
-export const decodeSample = ({ body }: Pick<Stored, 'body'>) => parseJson<Sample>(body);
+export const decodeSample = ({ body }: Pick<Stored, 'body'>) => fromStored<Sample>(parseJson(body));
 
-/** The last round of one role's repeat of a case. */
-export async function findSample(db: Db, run: StoredRun, position: number, role: Role, repeat: number) {
+/** The last retry in a slot. */
+export async function findSample(db: Db, run: StoredExperiment, { position, system, round, repeat }: Slot) {
   const row = await samplesIn(db, run, rangeOf({ position }))
     .select('body')
-    .where('role', '=', role)
+    .where('system', '=', system)
+    .where('round', '=', round)
     .where('repeat', '=', repeat)
-    .orderBy('round', 'desc')
+    .orderBy('retry', 'desc')
     .limit(1)
     .executeTakeFirst();
   return row && decodeSample(row);

@@ -1,5 +1,3 @@
-import type { Role } from '../model/role';
-
 /** Evidence as JSON text, and the hash of exactly that text. Other columns only help to find it. */
 export interface Stored {
   hash: string;
@@ -22,9 +20,10 @@ export interface Counters {
 export interface SampleColumns {
   run: number;
   position: number;
-  role: Role;
-  repeat: number;
+  system: string;
   round: number;
+  repeat: number;
+  retry: number;
   /** The number of the work request that wrote it. */
   request: number;
   status: RowStatus;

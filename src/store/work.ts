@@ -1,6 +1,6 @@
 import { type Halt, type RecordOf, recordsOf, type WorkRequest } from '../model/records';
 import { insertRecords, readRecords } from './records';
-import type { StoredRun } from './runs';
+import type { StoredExperiment } from './runs';
 import type { Db, Store } from './store';
 
 export interface WorkState {
@@ -15,13 +15,13 @@ export interface WorkState {
 export type WorkOrder = Omit<WorkRequest, 'kind' | 'suite' | 'run' | 'at' | 'number'>;
 
 /** What every record made on a run begins with. */
-export const entryFor = (run: StoredRun, at: Date) => ({
+export const entryFor = (run: StoredExperiment, at: Date) => ({
   suite: run.plan.suite.name,
   run: run.id,
   at: at.toISOString(),
 });
 
-export async function readWorkState(db: Db, run: StoredRun): Promise<WorkState> {
+export async function readWorkState(db: Db, run: StoredExperiment): Promise<WorkState> {
   const records = await readRecords(db, { run }, ['work_requested', 'work_ended', 'cancellation']);
   const request = recordsOf(records, 'work_requested').at(-1);
   const end = recordsOf(records, 'work_ended').find(({ number }) => number === request?.number);
@@ -30,7 +30,7 @@ export async function readWorkState(db: Db, run: StoredRun): Promise<WorkState> 
 }
 
 /** Takes the place of any open request, whose activities then stop. Gives its number. */
-export function requestWork(store: Store, run: StoredRun, order: WorkOrder, at: Date): Promise<number> {
+export function requestWork(store: Store, run: StoredExperiment, order: WorkOrder, at: Date): Promise<number> {
   return store.exclusive(async (tx) => {
     const number = ((await readWorkState(tx, run)).request?.number ?? 0) + 1;
     await insertRecords(tx, run.number, [{ kind: 'work_requested', ...entryFor(run, at), number, ...order }]);
@@ -39,7 +39,13 @@ export function requestWork(store: Store, run: StoredRun, order: WorkOrder, at: 
 }
 
 /** Does nothing when that request has ended or been replaced. */
-export function endWork(store: Store, run: StoredRun, number: number, halt: Halt | null, at: Date): Promise<void> {
+export function endWork(
+  store: Store,
+  run: StoredExperiment,
+  number: number,
+  halt: Halt | null,
+  at: Date,
+): Promise<void> {
   return store.exclusive(async (tx) => {
     if ((await readWorkState(tx, run)).open?.number !== number) return;
     await insertRecords(tx, run.number, [{ kind: 'work_ended', ...entryFor(run, at), number, halt }]);

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { posix } from 'node:path';
 import { fingerprint } from '../common/hash';
 import { shortHash } from '../common/words';
-import type { Pins } from '../model/plan';
+import type { Pins } from '../model/experiment';
 import type { SuiteFile } from './file';
 
 export async function hashFile(path: string): Promise<string> {

@@ -1,10 +1,12 @@
-import type { PlannedSystemOf, PlanOf } from '../model/plan';
+import type { ExperimentOf, PerSystem, PlannedSystemOf } from '../model/experiment';
+import type { PlanOf } from '../model/plan';
 import type { WorkRequest } from '../model/records';
-import type { PerRole } from '../model/role';
 import type { SystemConfig } from '../systems/schema';
 import type { SuiteConfig } from './schema';
 
 export type PlannedSystem = PlannedSystemOf<SystemConfig>;
+
+export type Experiment = ExperimentOf<SuiteConfig, SystemConfig>;
 
 export interface Plan extends PlanOf<SuiteConfig, SystemConfig> {
   /** Set when `docket noise` made it: what the suite itself says, where this run departs from it. */
@@ -13,4 +15,4 @@ export interface Plan extends PlanOf<SuiteConfig, SystemConfig> {
 
 /** The systems that a request called in place of the plan's. */
 export const changedSystems = (request: Pick<WorkRequest, 'changed_systems'>) =>
-  (request.changed_systems ?? {}) as Partial<PerRole<SystemConfig>>;
+  (request.changed_systems ?? {}) as PerSystem<SystemConfig>;

@@ -1,6 +1,7 @@
 import type { PlacedCase } from '../cases/read';
 import type { ChangelogStatus, LoadedCase } from '../model/case';
-import type { Pins, SuiteOrigin } from '../model/plan';
+import type { Pins } from '../model/experiment';
+import type { SuiteOrigin } from '../model/plan';
 import type { GraderInfo } from '../model/verdict';
 import type { SuiteConfig } from './schema';
 

@@ -101,7 +101,7 @@ test('pairwise fails only when the baseline wins in both orders', async () => {
   expect(await compare(says('first'))).toBe('pass');
   expect(await compare(({ index }) => (index % 2 ? says('tie') : 'Hm'))).toBe('error');
   expect(await compare(says('tie'), { counterpart: undefined })).toBe('error');
-  expect(await compare(says('tie'), { role: 'baseline' })).toBeUndefined();
+  expect(await compare(says('tie'), { system: 'baseline' })).toBeUndefined();
 });
 
 test('faithfulness counts claims', async () => {
@@ -153,7 +153,7 @@ test('judge_share judges the same cases in both roles, within the limit on calls
   const grading = await openGrading(config, ['g', 'must_cite'], settingsWith({ concurrency: 3 }));
   const judgedOf = async (fields, role = 'candidate') => {
     const subjects = Array.from({ length: 40 }, (_, at) =>
-      subjectOf(config, caseWith({ id: `c${at}`, ...fields }), answerWith({ output: '' }), { role }),
+      subjectOf(config, caseWith({ id: `c${at}`, ...fields }), answerWith({ output: '' }), { system: role }),
     );
     const grades = await Promise.all(subjects.map(grading.grade));
     return grades.flatMap((verdicts, at) => (verdicts.some(({ grader }) => grader === 'g') ? at : []));

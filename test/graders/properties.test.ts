@@ -88,7 +88,7 @@ test('a person gets what code could not decide, and always the candidate', async
     helpers: ['human'],
   };
   const outcomes = async (role) =>
-    (await gradeAll({ graders: { tone: { type: 'human' } } }, fields, { output: 'no' }, { role })).map(
+    (await gradeAll({ graders: { tone: { type: 'human' } } }, fields, { output: 'no' }, { system: role })).map(
       ({ grader, verdict, by }) => `${grader} ${verdict} ${by}`,
     );
   const both = [

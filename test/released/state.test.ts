@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { verifyExport } from '../../src/audit/verify/verify';
 import { project } from '../support/docket';
 import { copyOf, remakeManifest, rewritten } from '../support/exports';
+import { serve } from '../support/server';
 import { publicSurface } from './surface';
 
 const FOLDER = join(__dirname, 'fixtures', 'state');
@@ -11,11 +12,24 @@ const FOLDER = join(__dirname, 'fixtures', 'state');
 describe.each(readdirSync(FOLDER))('what %s left', (version) => {
   const path = (name) => join(FOLDER, version, name);
 
-  test('its store gives the same report, and its waiting run can be finished and verified', async () => {
-    const { dir, docket } = project();
-    mkdirSync(join(dir, '.docket'));
-    writeFileSync(join(dir, '.docket/docket.db'), gunzipSync(readFileSync(path('docket.db.gz'))));
+  function withStore() {
+    const made = project();
+    mkdirSync(join(made.dir, '.docket'));
+    writeFileSync(join(made.dir, '.docket/docket.db'), gunzipSync(readFileSync(path('docket.db.gz'))));
+    return made;
+  }
 
+  test("its store's cases can be filtered by a grader's verdict", async () => {
+    const server = await serve(withStore());
+    const [grader] = Object.keys(JSON.parse(readFileSync(path('report.json'), 'utf8')).graders);
+    const { json } = await server
+      .call(`GET /api/runs/waiting/cases?grader=${grader}&outcome=fail`)
+      .finally(server.stop);
+    expect(json.items.map(({ id }) => id)).toContain('c3');
+  });
+
+  test('its store gives the same report, and its waiting run can be finished and verified', async () => {
+    const { docket } = withStore();
     const { json: report } = await docket('report', 'waiting', '--json');
     expect(report).toMatchObject({ ...JSON.parse(readFileSync(path('report.json'), 'utf8')), stale: null });
     expect(report.decision).toBe('awaiting_review');

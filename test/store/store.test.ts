@@ -38,20 +38,29 @@ describeOnBothStores('the store', (newEnvironment) => {
     return createRun(store, plan, planned);
   }
   const spans = [{ id: '1', name: 'sample', start_ms: 0, duration_ms: 0, attributes: {} }];
-  const common = { role: 'candidate', repeat: 0, attempts: [], usage: null, cost_usd: 1, trace_id: 't', spans };
-  const answered = (output, round = 0) => ({
+  const common = {
+    system: 'candidate',
+    round: 0,
+    repeat: 0,
+    attempts: [],
+    usage: null,
+    cost_usd: 1,
+    trace_id: 't',
+    spans,
+  };
+  const answered = (output, retry = 0) => ({
     ...common,
     run: run.id,
-    round,
+    retry,
     status: 'answered',
     reply: { output },
     raw: output,
     latency_ms: 1,
   });
-  const errored = (round = 0) => ({
+  const errored = (retry = 0) => ({
     ...common,
     run: run.id,
-    round,
+    retry,
     status: 'errored',
     error: { kind: 'timeout', message: '' },
   });
@@ -99,7 +108,7 @@ describeOnBothStores('the store', (newEnvironment) => {
   test('keeps any text and every digit, under the hash of what it stores', async () => {
     const output = { text: AWKWARD, amount: new ExactNumber('12345678901234567890.10') };
     await save(answered(output));
-    expect((await findSample(store.db, run, 0, 'candidate', 0)).reply.output).toEqual(output);
+    expect((await findSample(store.db, run, { position: 0, ...common })).reply.output).toEqual(output);
     expect((await findCase(store.db, run, 'a')).case.input).toBe(AWKWARD);
     expect(await findCase(store.db, run, AWKWARD)).toBeUndefined();
     const { hash, body } = await store.db.selectFrom('samples').selectAll().executeTakeFirst();
@@ -109,7 +118,7 @@ describeOnBothStores('the store', (newEnvironment) => {
   test('the first sample stored wins, and is counted once', async () => {
     await save(answered('first'));
     await Promise.all([save(answered('late')), save(errored())]);
-    expect((await findSample(store.db, run, 0, 'candidate', 0)).raw).toBe('first');
+    expect((await findSample(store.db, run, { position: 0, ...common })).raw).toBe('first');
     expect(await readCounters(store.db, run)).toMatchObject({ revision: 1, sampled: 1, errored: 0, product_usd: 1 });
   });
 

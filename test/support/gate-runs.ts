@@ -1,4 +1,4 @@
-import { sampleFacts } from '../../src/compare/tally/facts';
+import { inRole, sampleFacts } from '../../src/compare/tally/facts';
 import { tallyCase } from '../../src/compare/tally/tally';
 import { decide } from '../../src/gate/decide';
 import { suiteSchema } from '../../src/suite/schema';
@@ -25,16 +25,20 @@ function factsOf(plan, planned, role, written, repeat) {
   const key = {
     run: plan.run,
     case_id: planned.case.id,
-    role,
+    system: role,
     repeat,
-    round: 0,
     attempts: [],
     usage: null,
     cost_usd: null,
   };
   if (written === 'u') return [];
   if (written === 'e') {
-    return [sampleFacts(plan, planned, { ...key, status: 'errored', error: { kind: 'timeout', message: '' } }, [])];
+    return [
+      inRole(
+        key,
+        sampleFacts(plan, planned, { ...key, status: 'errored', error: { kind: 'timeout', message: '' } }, []),
+      ),
+    ];
   }
   const { verdicts: letters = { check: 'p' }, reply, ...response } = written;
   const verdicts = Object.entries(letters)
@@ -53,7 +57,7 @@ function factsOf(plan, planned, role, written, repeat) {
     reply: { output: `${role} ${repeat}`, ...reply },
     ...response,
   };
-  return [sampleFacts(plan, planned, sample, verdicts)];
+  return [inRole(key, sampleFacts(plan, planned, sample, verdicts))];
 }
 
 /** A run as the gate sees it. A case is `{ was, now, ... }`, or `'p>f'` for those two alone. */

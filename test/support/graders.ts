@@ -28,7 +28,7 @@ export const settingsWith = (keys = {}) => ({
 export function subjectOf(config, testCase, answer, rest = {}) {
   const { signal } = new AbortController();
   const graders = gradersFor(config, testCase);
-  return { case: testCase, graders, role: 'candidate', answer, fixtures: {}, signal, ...rest };
+  return { case: testCase, graders, system: 'candidate', answer, fixtures: {}, signal, ...rest };
 }
 
 /** Every verdict on one answer. */

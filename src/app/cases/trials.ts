@@ -63,7 +63,7 @@ export async function withTrials<T>(
       spent.errors++;
       return answer.error.message;
     }
-    const verdicts = await grading.grade({ case: variant, graders, role, answer, fixtures, signal });
+    const verdicts = await grading.grade({ case: variant, graders, system: role, answer, fixtures, signal });
     for (const { judge_calls = [], halts, reason } of verdicts) {
       if (halts) throw new InputError(reason);
       spent.calls += judge_calls.length;

@@ -8,6 +8,7 @@ import { toCsv } from '../../datasets/labels/csv';
 import { lineToLabel } from '../../datasets/labels/line';
 import { judgeNamed } from '../../datasets/labels/subject';
 import { counterpartOf } from '../../graders/needs';
+import { CONTROL } from '../../model/experiment';
 import type { PlannedCase } from '../../model/plan';
 import type { Role } from '../../model/role';
 import { createMask } from '../../privacy/mask';
@@ -64,11 +65,14 @@ export async function lineOfSample(
   grader: string,
   { role, repeat }: { role: Role; repeat: number },
 ) {
-  const answer = await findSample(db, run, position, role, repeat);
+  const answer = await findSample(db, run, { position, system: role, round: 0, repeat });
   if (answer?.status !== 'answered') return undefined;
   const compares = run.plan.graders[grader]?.type === 'pairwise' && role === 'candidate';
   const beside = compares ? counterpartOf(repeat, planned) : undefined;
-  const other = beside === undefined ? undefined : await findSample(db, run, position, 'baseline', beside);
+  const other =
+    beside === undefined
+      ? undefined
+      : await findSample(db, run, { position, system: CONTROL, round: 0, repeat: beside });
   const counterpart = other?.status === 'answered' ? other : undefined;
   return lineToLabel(run.plan.suite, grader, { testCase, answer, counterpart });
 }

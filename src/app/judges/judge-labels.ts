@@ -68,7 +68,7 @@ export async function prepareJudging(
         const [verdict] = (
           'error' in prepared
             ? [{ grader, verdict: 'error', by: 'judge', reason: prepared.error.message }]
-            : await grading.grade({ ...subject, ...prepared, role: 'candidate' })
+            : await grading.grade({ ...subject, ...prepared, system: 'candidate' })
         ) as [Verdict];
         if (verdict.halts) {
           throw new InputError(`${verdict.reason}\nCheck the judge's key, quota and model. No calibration was stored.`);

@@ -1,4 +1,4 @@
-import type { SampleFacts } from '../../compare/tally/types';
+import type { Facts } from '../../compare/tally/types';
 import type { PlannedCase } from '../../model/plan';
 import type { Person } from '../../model/records';
 import { withholdOutcome, withholdWhy } from '../../report/blind-votes';
@@ -35,10 +35,11 @@ async function readEvidence({ db, run, planned, visibility }: Reading, heads: Sa
   const whole = await readSamples(db, run, planned, heads);
   const evidence = visibility.covers(planned) ? redactHeldOut(whole, run.plan.suite.slice_by) : whole;
   const grades = await readGradeHeads(db, run, rangeOf(planned));
-  const outputs = new Map(grades.map((grade) => [slotOf(grade), (JSON.parse(grade.facts) as SampleFacts).output_hash]));
+  const outputs = new Map(grades.map((grade) => [slotOf(grade), (JSON.parse(grade.facts) as Facts).output_hash]));
+  const outputOf = new Map(heads.map((head) => [head.hash, outputs.get(slotOf(head))]));
 
   function withhold(sample: SampleEvidence): Omit<SampleView, 'clipped'> {
-    const output = outputs.get(slotOf({ ...sample, position: planned.position })) ?? null;
+    const output = outputOf.get(sample.hash) ?? null;
     const withheld = sample.verdicts
       .filter(({ grader, by }) => by === 'judge' && visibility.isBlind(planned, grader, output))
       .map(({ grader }) => grader);

@@ -6,6 +6,8 @@ import type { Grade } from '../../model/grade';
 import type { PlannedCase } from '../../model/plan';
 import type { EvidenceRecord } from '../../model/records';
 import type { Sample } from '../../model/sample';
+import type { StoredKey } from '../../model/stored-key';
+import { fromStored } from '../../model/stored-key';
 import type { Plan } from '../../suite/plan';
 import { EVIDENCE, type Evidence, fileOf, indexLine, nameOf } from '../export/format';
 import { type Line, parsed, readLines } from './lines';
@@ -32,7 +34,7 @@ export interface Read<T> {
 interface Cursor {
   lines: AsyncGenerator<Line>;
   digest: RunningDigest;
-  next?: Read<unknown> & { line: number };
+  next?: Read<unknown> & { line: number; published: unknown };
 }
 
 function decode(list: Evidence, { line, text, hash }: Line): Cursor['next'] {
@@ -40,7 +42,9 @@ function decode(list: Evidence, { line, text, hash }: Line): Cursor['next'] {
   const place = { file: fileOf(list), line, ...nameOf(value) };
   if (value === undefined) throw unreadable(place, 'This line is not JSON.');
   const issue = SHAPES[list].safeParse(value).error?.issues[0];
-  if (!issue) return { value, text, hash, place, line };
+  const isKeyed = list === 'samples' || list === 'grades';
+  if (!issue)
+    return { value: isKeyed ? fromStored(value as StoredKey) : value, text, hash, place, line, published: value };
   const where = issue.path.length > 0 ? ` at ${issue.path.join('.')}` : '';
   throw unreadable(place, `This is not a record of this file. ${issue.message}${where}.`);
 }
@@ -69,7 +73,7 @@ export class ExportReader {
     const [read, cursor] = [await this.peek(list), this.cursors[list]];
     if (!read || !cursor.next || !wanted(read.value)) return undefined;
     cursor.digest.add([read]);
-    this.index.update(`${indexLine(list, cursor.next.line, read.hash, read.value)}\n`);
+    this.index.update(`${indexLine(list, cursor.next.line, read.hash, cursor.next.published)}\n`);
     cursor.next = undefined;
     return read;
   }

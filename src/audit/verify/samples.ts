@@ -1,9 +1,9 @@
-import { sampleFacts } from '../../compare/tally/facts';
+import { inRole, sampleFacts } from '../../compare/tally/facts';
 import type { SampleFacts } from '../../compare/tally/types';
 import type { Grade } from '../../model/grade';
 import type { PlannedCase } from '../../model/plan';
 import { type Hashed, recordsOf } from '../../model/records';
-import { ROLES } from '../../model/role';
+import { roleOf } from '../../model/role';
 import type { Sample, SampleKey } from '../../model/sample';
 import type { Plan } from '../../suite/plan';
 import { changedSystems } from '../../suite/plan';
@@ -12,15 +12,15 @@ import type { ExportReader, Read } from './reader';
 import { replyAgrees } from './replies';
 import { onlyErrorsWereRegraded, openVerdictCheck } from './verdicts';
 
-const sameSlot = (a: SampleKey, b: SampleKey) => a.case_id === b.case_id && a.role === b.role && a.repeat === b.repeat;
+const sameSlot = (a: SampleKey, b: SampleKey) =>
+  a.case_id === b.case_id && a.system === b.system && a.round === b.round && a.repeat === b.repeat;
 
-const comesAfter = (a: SampleKey, b: SampleKey) =>
-  a.role === b.role ? a.repeat > b.repeat : ROLES.indexOf(a.role) > ROLES.indexOf(b.role);
+const comesAfter = (a: SampleKey, b: SampleKey) => (a.system === b.system ? a.repeat > b.repeat : a.system > b.system);
 
 const beginningOf = ({ spans }: Sample | Grade) => spans[0]?.start_ms ?? 0;
 
-/** One round of a sample, with each of its grades and the facts that the gate reads of it. */
-export interface CheckedSample extends Pick<SampleKey, 'role' | 'repeat'> {
+/** A sample or a retry of it, with each of its grades and the facts that the gate reads of it. */
+export interface CheckedSample extends Pick<SampleKey, 'system' | 'repeat'> {
   hash: string;
   /** When its first span began; 0 without one. */
   began_ms: number;
@@ -34,7 +34,7 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
   const replies = { derived: 0, underived: 0 };
 
   function checkKey(planned: PlannedCase, { value: sample, place }: Read<Sample>, before: Sample | undefined): void {
-    const isPlanned = sample.run === plan.run && sample.repeat < planned.planned[sample.role];
+    const isPlanned = sample.run === plan.run && sample.round === 0 && sample.repeat < planned.planned[roleOf(sample)];
     problems.expect(isPlanned, place, 'This sample was not planned.');
     if (before && sameSlot(before, sample)) {
       problems.expect(
@@ -42,12 +42,12 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
         place,
         'It follows an answer, and only an error may be asked again.',
       );
-      problems.expect(sample.round === before.round + 1, place, 'Its round does not follow the one before it.');
+      problems.expect(sample.retry === before.retry + 1, place, 'Its round does not follow the one before it.');
     } else {
       problems.expect(!before || comesAfter(sample, before), place, 'This sample is out of order.');
-      problems.expect(sample.round === 0, place, 'An earlier round of this sample is missing.');
+      problems.expect(sample.retry === 0, place, 'An earlier round of this sample is missing.');
     }
-    const reuses = plan.systems[sample.role]?.reuses !== undefined;
+    const reuses = plan.systems[roleOf(sample)]?.reuses !== undefined;
     problems.expect(
       reuses === (sample.reused_from !== undefined),
       place,
@@ -57,7 +57,7 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
 
   function checkReply({ value: sample, place }: Read<Sample>): void {
     if (sample.status !== 'answered') return;
-    const configs = [plan.systems[sample.role]?.config, ...changes.map((changed) => changed[sample.role])];
+    const configs = [plan.systems[roleOf(sample)]?.config, ...changes.map((changed) => changed[roleOf(sample)])];
     const readings = configs.map((config) => config && replyAgrees(config, sample));
     if (readings.includes(true)) replies.derived++;
     // The run that made the call may have changed its system on the way, and its records are not here.
@@ -66,7 +66,7 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
   }
 
   async function gradesOf({ value: sample, hash }: Read<Sample>): Promise<Read<Grade>[]> {
-    const isOwn = (grade: Grade) => sameSlot(grade, sample) && grade.round === sample.round;
+    const isOwn = (grade: Grade) => sameSlot(grade, sample) && grade.retry === sample.retry;
     const grades: Read<Grade>[] = [];
     for (let read = await reader.take('grades', isOwn); read; read = await reader.take('grades', isOwn)) {
       const { value: grade, place } = read;
@@ -100,10 +100,10 @@ export async function openSampleCheck(reader: ExportReader, plan: Plan, records:
       const grades = given.map(({ value, hash }) => ({
         hash,
         began_ms: beginningOf(value),
-        facts: sampleFacts(plan, planned, sample, value.verdicts),
+        facts: inRole(sample, sampleFacts(plan, planned, sample, value.verdicts)),
       }));
       checked.push({
-        role: sample.role,
+        system: sample.system,
         repeat: sample.repeat,
         hash: read.hash,
         began_ms: beginningOf(sample),

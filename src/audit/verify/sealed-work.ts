@@ -10,8 +10,8 @@ import { ROLES } from '../../model/role';
 import type { Plan } from '../../suite/plan';
 import type { CheckedSample } from './samples';
 
-/** Of a planned sample's stored rounds, how many grades of each a decision read. It is asked in the export's order. */
-export type PartRead = (rounds: CheckedSample[]) => number[];
+/** Of a planned sample's stored retries, how many grades of each a decision read. It is asked in the export's order. */
+export type PartRead = (retries: CheckedSample[]) => number[];
 
 export function asSealed(gradings: Gradings): PartRead {
   const each = eachGrading(gradings);
@@ -21,7 +21,7 @@ export function asSealed(gradings: Gradings): PartRead {
 /** Format 1 does not say what it read. Its digests tell whether it was all that had begun by its time. */
 export function begunBy(time_ms: number): PartRead {
   const begun = ({ began_ms }: { began_ms: number }) => began_ms <= time_ms;
-  return (rounds) => rounds.filter(begun).map(({ grades }) => grades.filter(begun).length);
+  return (retries) => retries.filter(begun).map(({ grades }) => grades.filter(begun).length);
 }
 
 /** The samples and grades that one decision read, gathered a case at a time. */
@@ -37,15 +37,15 @@ export class SealedWork {
   ) {}
 
   add(planned: PlannedCase, samples: CheckedSample[], hasLabels: boolean): void {
-    const stored = groupBy(samples, ({ role, repeat }) => `${role}/${repeat}`);
+    const stored = groupBy(samples, ({ system, repeat }) => `${system}/${repeat}`);
     const facts: SampleFacts[] = [];
     for (const role of ROLES) {
       for (let repeat = 0; repeat < planned.planned[role]; repeat++) {
         const all = stored.get(`${role}/${repeat}`) ?? [];
-        const byRound = this.partRead(all);
-        const rounds = all.slice(0, byRound.length);
-        const grades = rounds.map((sample, round) => sample.grades.slice(0, byRound[round]));
-        this.digests.samples.add(rounds);
+        const byRetry = this.partRead(all);
+        const retries = all.slice(0, byRetry.length);
+        const grades = retries.map((sample, retry) => sample.grades.slice(0, byRetry[retry]));
+        this.digests.samples.add(retries);
         this.digests.grades.add(grades.flat());
         const counted = grades.at(-1)?.at(-1);
         if (counted) facts.push(counted.facts);

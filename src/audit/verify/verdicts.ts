@@ -53,7 +53,7 @@ export async function openVerdictCheck(plan: Plan, problems: Problems) {
     if (sample.status === 'errored') {
       return problems.expect(verdicts.length === 0, place, 'It gives verdicts on a sample that has no answer.');
     }
-    const subject = { case: planned.case, graders: planned.graders, role: sample.role };
+    const subject = { case: planned.case, graders: planned.graders, system: sample.system };
     const byCode = await gradeByCode({ ...subject, answer: sample });
     const byOthers = verdicts.filter(({ by, grader }) => by !== 'code' && !byCode.some((one) => one.grader === grader));
     const counting = safeguarded(plan, planned, sample, [...byCode, ...byOthers]);

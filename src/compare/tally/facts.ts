@@ -2,15 +2,19 @@ import { fingerprint } from '../../common/hash';
 import { isJsonObject } from '../../common/json';
 import { actionName } from '../../graders/properties/action';
 import { asStructure } from '../../graders/reading/json-text';
-import type { PlannedCase } from '../../model/plan';
+import type { ExperimentCase, ExperimentOf } from '../../model/experiment';
+import { CONTROL } from '../../model/experiment';
 import type { Answered, Reply } from '../../model/response';
 import { isEmptyReply } from '../../model/response';
-import type { Sample } from '../../model/sample';
+import { roleOf } from '../../model/role';
+import type { Sample, SampleKey } from '../../model/sample';
 import type { Verdict } from '../../model/verdict';
 import { sumKnown } from '../metrics/sums';
 import type { ComparedPlan } from '../types';
 import { ownValues, totalTokens } from './own-metrics';
-import type { Ending, SampleFacts, VerdictFacts } from './types';
+import type { Ending, Facts, SampleFacts, VerdictFacts } from './types';
+
+type Experiment = ExperimentOf<ComparedPlan['suite']>;
 
 export const HANDOFF = ['handoff', 'offer_handoff'];
 export const DECLINE = ['decline'];
@@ -52,10 +56,10 @@ function verdictFacts(given: Verdict): VerdictFacts {
 }
 
 function addAnswer(
-  facts: SampleFacts,
-  plan: ComparedPlan,
-  planned: PlannedCase,
-  answer: Answered,
+  facts: Facts,
+  plan: Experiment,
+  planned: ExperimentCase,
+  answer: Answered & SampleKey,
   verdicts: Verdict[],
 ) {
   const { reply } = answer;
@@ -63,7 +67,7 @@ function addAnswer(
   facts.verdicts = verdicts.map(verdictFacts);
   facts.latency_ms = answer.latency_ms;
   // With no other verdict on the baseline, only a person can say whether the case was lost.
-  if (facts.role === 'baseline' && verdicts.length === 0 && planned.graders.includes('human')) {
+  if (answer.system === CONTROL && verdicts.length === 0 && planned.graders.includes('human')) {
     facts.verdicts = [{ grader: 'human', verdict: 'pending', by: 'human' }];
   }
 
@@ -87,15 +91,8 @@ function addAnswer(
 }
 
 /** The compact row that is stored beside a grade, and that stands for the sample in every decision. */
-export function sampleFacts(
-  plan: ComparedPlan,
-  planned: PlannedCase,
-  sample: Sample,
-  verdicts: Verdict[],
-): SampleFacts {
-  const facts: SampleFacts = {
-    role: sample.role,
-    repeat: sample.repeat,
+export function sampleFacts(plan: Experiment, planned: ExperimentCase, sample: Sample, verdicts: Verdict[]): Facts {
+  const facts: Facts = {
     error: sample.status === 'errored' ? sample.error.kind : null,
     output_hash: null,
     verdicts: [],
@@ -107,3 +104,9 @@ export function sampleFacts(
   if (sample.reused_from) facts.reused = true;
   return facts;
 }
+
+export const inRole = (key: Pick<SampleKey, 'system' | 'repeat'>, facts: Facts): SampleFacts => ({
+  ...facts,
+  role: roleOf(key),
+  repeat: key.repeat,
+});

@@ -17,9 +17,7 @@ export interface VerdictFacts {
 }
 
 /** The compact row stored beside each grade. It holds no output text. */
-export interface SampleFacts {
-  role: Role;
-  repeat: number;
+export interface Facts {
   /** Why the system gave no answer. A grader's error is among the verdicts. */
   error: ErrorKind | null;
   /** Of the whole reply, or of every turn's; `null` without an answer. */
@@ -43,11 +41,17 @@ export interface SampleFacts {
   reused?: true;
 }
 
+/** A sample as a comparison reads it. */
+export interface SampleFacts extends Facts {
+  role: Role;
+  repeat: number;
+}
+
 /** One case's part of a ratio. Of its samples, `seen` gave a value, `open` ones lack it, `pending` ones wait. */
 export type Measure = [sum: number, of: number, seen: number, open: number, pending: number];
 
 export interface RoleTally {
-  /** A word for each planned sample and a letter in it for each of the plan's graders; see marks.ts. */
+  /** A word for each planned sample and a letter in it for each of the plan's graders; see outcomes.ts. */
   outcomes: string;
   /** One for each sample that got no answer. */
   errors?: ErrorKind[];

@@ -1,5 +1,6 @@
 import { fingerprint, seededShare } from '../../common/hash';
 import type { Case } from '../../model/case';
+import { CONTROL } from '../../model/experiment';
 import type { ModelConfig } from '../../systems/schema';
 import { expectationsOf } from '../properties/expectations';
 import { helperOf } from '../properties/hand-on';
@@ -65,10 +66,10 @@ export function judgeFingerprint(
 /** The graders that owe this sample a verdict. */
 export function gradersDue(
   config: GradingConfig,
-  subject: Pick<Subject, 'case' | 'graders' | 'role'>,
+  subject: Pick<Subject, 'case' | 'graders' | 'system'>,
   seed: number,
 ): string[] {
-  const candidateOnly = (name: string) => {
+  const sparesControl = (name: string) => {
     const grader = graderNamed(config, name);
     return grader ? grader.type === 'pairwise' : name === 'human';
   };
@@ -77,8 +78,8 @@ export function gradersDue(
   const skipsJudges =
     share !== undefined &&
     !subject.case.critical &&
-    subject.graders.some((name) => notJudge(name) && !candidateOnly(name)) &&
+    subject.graders.some((name) => notJudge(name) && !sparesControl(name)) &&
     seededShare(seed, 'judge_share', subject.case.id) >= Number(share);
   const due = skipsJudges ? subject.graders.filter(notJudge) : subject.graders;
-  return subject.role === 'candidate' ? due : due.filter((name) => !candidateOnly(name));
+  return subject.system !== CONTROL ? due : due.filter((name) => !sparesControl(name));
 }

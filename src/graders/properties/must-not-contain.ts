@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from '../../common/json';
-import type { PlanFormat } from '../../model/plan';
+import type { PlanFormat } from '../../model/experiment';
 import type { Reply } from '../../model/response';
 import { findDecoded } from '../../privacy/encodings';
 import { keyedDigits } from '../../privacy/mask-json';

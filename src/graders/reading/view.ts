@@ -1,7 +1,7 @@
 import { turnCount } from '../../cases/inputs';
 import type { Json } from '../../common/json';
 import type { Case } from '../../model/case';
-import type { PlanFormat } from '../../model/plan';
+import type { PlanFormat } from '../../model/experiment';
 import type { Answered, Reply } from '../../model/response';
 import { NothingFound } from '../verdict-draft';
 import { asStructure } from './json-text';

@@ -4,7 +4,7 @@ import type { PlannedCase } from '../../model/plan';
 import type { Sample } from '../../model/sample';
 import type { StoredSpan } from '../../model/span';
 import { type Range, readCases } from '../../store/cases';
-import { readGradedSamples, roundOf } from '../../store/graded-samples';
+import { readGradedSamples, retryOf } from '../../store/graded-samples';
 import { decodeGrade, type GradeHead, readGradeHeads } from '../../store/grades';
 import type { StoredRun } from '../../store/runs';
 import { decodeSample, lastBySlot, readSampleHeads, type SampleHead, slotOf } from '../../store/samples';
@@ -39,9 +39,9 @@ function countByRequest(rows: { request: number }[]): Record<number, number> {
 }
 
 function concerns(record: PeoplesRecord, sample: Sample, grade: GradeHead | undefined): boolean {
-  if (record.kind !== 'label') return sample.role === 'candidate';
+  if (record.kind !== 'label') return sample.system === 'candidate';
   const facts: SampleFacts | undefined = grade && JSON.parse(grade.facts);
-  return sample.role === record.role && facts?.output_hash === record.output_hash;
+  return sample.system === record.role && facts?.output_hash === record.output_hash;
 }
 
 /** Sends what a page's traces have gained since `before`, and gives how far they have then gone. */
@@ -54,15 +54,15 @@ export async function sendPage(source: PageSource, page: Range, before: PageSent
   const isNew = (kind: 'samples' | 'grades', { request }: SampleHead | GradeHead) =>
     now[kind][request] !== before[kind][request];
   const newGrades = gradeHeads.filter((grade) => isNew('grades', grade));
-  const [regraded, newHashes] = [new Set(newGrades.map(roundOf)), new Set(newGrades.map(({ hash }) => hash))];
+  const [regraded, newHashes] = [new Set(newGrades.map(retryOf)), new Set(newGrades.map(({ hash }) => hash))];
   const counted = lastBySlot(heads);
   const newlySaid = (head: SampleHead) =>
-    (counted.get(slotOf(head))?.round === head.round ? (said.get(head.position) ?? []) : []).filter(
+    (counted.get(slotOf(head))?.retry === head.retry ? (said.get(head.position) ?? []) : []).filter(
       ({ order }) => order >= before.records || isNew('samples', head),
     );
 
   const due = heads.filter(
-    (head) => isNew('samples', head) || regraded.has(roundOf(head)) || newlySaid(head).length > 0,
+    (head) => isNew('samples', head) || regraded.has(retryOf(head)) || newlySaid(head).length > 0,
   );
   if (due.length === 0) return now;
   const cases = await readCases(db, run, page);

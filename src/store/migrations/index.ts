@@ -6,6 +6,7 @@ import { createEvidenceTables } from './001-evidence';
 import { addOrigins } from './002-copies';
 import { createAccessTables } from './003-access';
 import { createDeliveries } from './004-deliveries';
+import { keyBySystemAndRound } from './005-systems-and-rounds';
 
 /** In order. A store's format is the number of these that it has had. A released one is never edited. */
 const MIGRATIONS: ((db: Db) => Promise<void>)[] = [
@@ -13,6 +14,7 @@ const MIGRATIONS: ((db: Db) => Promise<void>)[] = [
   addOrigins,
   createAccessTables,
   createDeliveries,
+  keyBySystemAndRound,
 ];
 
 const STORE_FORMAT = MIGRATIONS.length;

@@ -70,7 +70,7 @@ async function estimateJudges(plan: Plan, cases: PlannedCase[]): Promise<DryRun[
     const estimate = { grader, model: judge.model, calls: 0, cost_usd: 0 };
     for (const one of cases) {
       if (type === 'pairwise' && one.planned.baseline === 0) continue;
-      const roles = ROLES.filter((role) => gradersDue(plan.suite, { ...one, role }, plan.seed).includes(grader));
+      const roles = ROLES.filter((system) => gradersDue(plan.suite, { ...one, system }, plan.seed).includes(grader));
       const samples = roles.reduce((sum, role) => sum + one.planned[role], 0);
       const each = samples > 0 && (await estimateGrader(plan.suite, one.case, grader));
       if (each) add(estimate, each, samples);

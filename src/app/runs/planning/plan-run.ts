@@ -134,7 +134,7 @@ async function owedByReuse(
   const stored = new Map<string, ReturnType<Owed>>();
   for await (const planned of allCases(db, await getRun(db, reuses.run))) {
     const key = ids.has(planned.case.id) ? `${sent(planned)}/${planned.case.id}` : sent(planned);
-    stored.set(key, { count: planned.planned[reuses.role], reuses: planned.position });
+    stored.set(key, { count: planned.planned[reuses.role] ?? 0, reuses: planned.position });
   }
   return (loaded) => stored.get(`${sent(loaded)}/${loaded.case.id}`) ?? stored.get(sent(loaded)) ?? { count: 0 };
 }
