@@ -1,17 +1,16 @@
 import { type HrTime, type Span, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
-import { node, tracing } from '@opentelemetry/sdk-node';
+import { AlwaysOnSampler, NodeTracerProvider, type ReadableSpan } from '@opentelemetry/sdk-trace-node';
 import { VERSION } from '../common/installation';
 import type { StoredSpan } from '../model/span';
+import { keepSpan, recording } from './recording';
 import type { SpanAddress } from './run-trace';
 import { startSpan, useTracer } from './spans';
 
-/** A system that makes more spans for one sample is looping. */
-const SPANS_PER_TRACE = 10_000;
 const ATTRIBUTE_LENGTH = 16_384;
 
 const milliseconds = ([seconds, nanoseconds]: HrTime) => seconds * 1e3 + Math.round(nanoseconds / 1e3) / 1e3;
 
-function toStored(span: tracing.ReadableSpan): StoredSpan {
+function toStored(span: ReadableSpan): StoredSpan {
   const stored: StoredSpan = {
     id: span.spanContext().spanId,
     parent: span.parentSpanContext?.spanId,
@@ -35,20 +34,21 @@ function toStored(span: tracing.ReadableSpan): StoredSpan {
   return stored;
 }
 
-/** The spans of each trace that is being recorded. Any other span is dropped. */
-const recording = new Map<string, StoredSpan[]>();
+let onSpanEnd = keepSpan;
+
+/** For the process of the user's modules, whose spans Docket records. */
+export function forwardSpans(forward: typeof keepSpan): void {
+  onSpanEnd = forward;
+}
 
 // Not `NodeSDK`: spans are evidence, so neither OTEL_SDK_DISABLED nor a host program's sampler may turn them off.
-const provider = new node.NodeTracerProvider({
-  sampler: new tracing.AlwaysOnSampler(),
+const provider = new NodeTracerProvider({
+  sampler: new AlwaysOnSampler(),
   spanLimits: { attributeValueLengthLimit: ATTRIBUTE_LENGTH },
   spanProcessors: [
     {
       onStart: () => undefined,
-      onEnd(span) {
-        const spans = recording.get(span.spanContext().traceId);
-        if (spans && (spans.length < SPANS_PER_TRACE || !span.parentSpanContext)) spans.push(toStored(span));
-      },
+      onEnd: (span) => onSpanEnd(span.spanContext().traceId, toStored(span)),
       forceFlush: async () => undefined,
       shutdown: async () => undefined,
     },
