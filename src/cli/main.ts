@@ -2,7 +2,7 @@ import nodeModule from 'node:module';
 import { CommanderError } from 'commander';
 import { messageOf } from '../common/errors';
 import { printJsonError, reportFailure } from './failure';
-import { print, reserveStandardOutput, tell } from './output';
+import { print, tell } from './output';
 import { createProgram } from './program';
 import { STATUS } from './status';
 
@@ -11,7 +11,7 @@ let ended = false;
 async function end(status: number): Promise<never> {
   ended = true;
   await Promise.all([print(''), new Promise((resolve) => process.stderr.write('', resolve))]);
-  // Users' code may have left timers or sockets open.
+  // A timer or a socket may still be open.
   process.exit(status);
 }
 
@@ -27,10 +27,10 @@ async function main(): Promise<number> {
   }
 }
 
-// Statuses 0 and 1 are decisions. Users' code runs in this process, and must not be able to end it with either.
+// Statuses 0 and 1 are decisions. A process that runs out of things to wait for must not end with either.
 process.on('exit', () => {
   if (ended) return;
-  tell('Docket was ended before it had finished, perhaps by process.exit() in a system or grader.');
+  tell('Docket ended before it had finished. What was done is stored, and `docket resume` goes on with a run.');
   process.exitCode = STATUS.fault;
 });
 process.on('uncaughtException', (error) => reportFailure(error).then(end));
@@ -42,5 +42,6 @@ process.on('unhandledRejection', (reason) =>
 Object(nodeModule).enableCompileCache?.();
 // libsql asks for a report to learn which C library this is, and a full one looks up the name of every open socket.
 Object.assign(process.report, { excludeNetwork: true });
-reserveStandardOutput();
+// A reader such as `head` may leave early. The exit status still has to tell the decision.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 void main().then(end);

@@ -1,3 +1,4 @@
+import { changedVariables } from './environment';
 import { mapLeaves, stringifyJson } from './json';
 import { SHORTEST_SECRET, secretsOfVariable } from './secret-shapes';
 
@@ -37,36 +38,16 @@ export function readSecret(name: string): string | undefined {
   return value;
 }
 
-const seenVariables = new Map<string, string>();
-let watching = false;
-
 /** A system's own code can echo a key that no suite names. What is set after start-up was loaded from somewhere. */
-export function noticeEnvironment(): void {
-  const afterStart = seenVariables.size > 0;
-  // Several times quicker than `Object.entries`, and this runs for each sample of a module.
-  for (const name of Object.getOwnPropertyNames(process.env)) {
-    const value = process.env[name] ?? '';
-    if (seenVariables.get(name) === value) continue;
-    seenVariables.set(name, value);
-    noticeVariable(name, value, afterStart);
-  }
+export function noticeEnvironment(afterStart = true): void {
+  for (const [name, value] of changedVariables()) noticeVariable(name, value, afterStart);
 }
 
-noticeEnvironment();
-
-/** Users' code in this process can set a variable at any moment, so from now on each search looks for new ones. */
-export function watchEnvironment(): void {
-  watching = true;
-}
-
-function currentSpellings(): string[] {
-  if (watching) noticeEnvironment();
-  return spellings;
-}
+noticeEnvironment(false);
 
 /** The variables whose values stand in any of these values. */
 export function secretsIn(values: unknown[]): string[] {
-  if (currentSpellings().length === 0) return [];
+  if (spellings.length === 0) return [];
   const found = new Set<string>();
   for (const value of values) {
     const text = stringifyJson(value);
@@ -80,7 +61,7 @@ export function secretNamed(name: string): string | undefined {
   return valueByName.get(name);
 }
 
-function replaceKnown(text: string): string {
+export function scrub(text: string): string {
   let clean = text;
   for (const secret of spellings) {
     if (clean.includes(secret)) clean = clean.replaceAll(secret, `[${known.get(secret)?.name}]`);
@@ -88,17 +69,13 @@ function replaceKnown(text: string): string {
   return clean;
 }
 
-export function scrub(text: string): string {
-  return currentSpellings().length > 0 ? replaceKnown(text) : text;
-}
-
 /** A value as JSON, with every known secret replaced by the name of its variable. */
 export function scrubbedJson(value: unknown): string {
   const text = stringifyJson(value);
-  if (!currentSpellings().some((secret) => text.includes(known.get(secret)?.inJson as string))) return text;
-  const clean = stringifyJson(mapLeaves(value, (leaf) => (typeof leaf === 'string' ? replaceKnown(leaf) : leaf)));
+  if (!spellings.some((secret) => text.includes(known.get(secret)?.inJson as string))) return text;
+  const clean = stringifyJson(mapLeaves(value, (leaf) => (typeof leaf === 'string' ? scrub(leaf) : leaf)));
   // What is left stands in an object's key.
-  return clean.replace(/"(?:[^"\\]|\\.)*"/g, replaceKnown);
+  return clean.replace(/"(?:[^"\\]|\\.)*"/g, scrub);
 }
 
 /** How many of a text's last characters may be the start of a secret whose rest is still to come. */

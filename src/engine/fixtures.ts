@@ -6,14 +6,14 @@ import { messageOf } from '../common/errors';
 import { fingerprint } from '../common/hash';
 import type { Json } from '../common/json';
 import type { CallError } from '../model/response';
+import { NoAnswer } from '../process/line-process';
+import { type ModuleHost, openModuleProgram } from '../process/modules';
+import { type Program, requestWithSecondTry } from '../process/pool';
 import { toCallError } from '../systems/attempts';
-import { checkedJson } from '../systems/checked-json';
 import { Fault } from '../systems/fault';
 import { readFixture } from '../systems/fixture-content';
-import { loadExport } from '../systems/module';
 import type { PreparedFixture, PreparedFixtures } from '../systems/types';
-import { withDeadline } from '../systems/waiting';
-import { inSpan, markFailed } from '../telemetry/spans';
+import { inSpan, markFailed, traceparentOf } from '../telemetry/spans';
 
 const PREPARE_TIMEOUT_S = 300;
 
@@ -25,6 +25,7 @@ export interface FixtureCache {
 export interface Fixtures {
   /** `hashes` are the pinned ones. It rejects only when the cache does. */
   forCase(hashes: Record<string, string | null>): Promise<{ fixtures: PreparedFixtures } | { error: CallError }>;
+  close(): Promise<void>;
 }
 
 /** The default export of a suite's `prepare` file. It returns JSON. */
@@ -44,9 +45,11 @@ export async function openFixtures(
   suiteDir: string,
   prepareVersion: string,
   cache: FixtureCache,
+  host?: ModuleHost,
 ): Promise<Fixtures> {
-  const prepare: PrepareFunction | undefined = config?.prepare ? await loadExport(suiteDir, config.prepare) : undefined;
   const timeout_s = config?.timeout_s ?? PREPARE_TIMEOUT_S;
+  const settings = { dir: suiteDir, timeout_s, host };
+  const prepare = config?.prepare ? await openModuleProgram(config.prepare, 'prepare', settings) : undefined;
   /** Only work in progress: what is finished lives in the cache. */
   const preparing = new Map<string, Promise<Json>>();
   /** How each file stood when its hash last matched, so that it is not read for every sample. */
@@ -71,16 +74,18 @@ export async function openFixtures(
     verified.set(fixture.name, state);
   }
 
-  function runPrepare(run: PrepareFunction, fixture: PreparedFixture): Promise<Json> {
-    const deadline = { ms: timeout_s * 1000, late: () => new Error(`no result within ${timeout_s} s`) };
+  function runPrepare(program: Program, fixture: PreparedFixture): Promise<Json> {
     return inSpan('prepare fixture', { attributes: { 'docket.fixture': fixture.name } }, async (span) => {
       try {
-        const made = await withDeadline(deadline, async ({ signal }) => run({ ...fixture }, { signal }));
-        if (made === undefined) throw new Error('it returned nothing');
-        return checkedJson(made, 'its result');
+        const options = { timeout_s, traceparent: traceparentOf(span) };
+        const { reply } = await requestWithSecondTry(program, { ...fixture }, options);
+        if (reply.output === undefined) throw new Error('it returned nothing');
+        return reply.output;
       } catch (error) {
         markFailed(span, { kind: 'fixture', message: 'prepare failed' });
-        throw new Fault('fixture', `${config?.prepare} failed on fixture://${fixture.name}: ${messageOf(error)}`);
+        const why =
+          error instanceof NoAnswer && error.details.timedOut ? `no result within ${timeout_s} s` : messageOf(error);
+        throw new Fault('fixture', `${config?.prepare} failed on fixture://${fixture.name}: ${why}`);
       }
     });
   }
@@ -116,5 +121,6 @@ export async function openFixtures(
         throw error;
       }
     },
+    close: async () => prepare?.close(),
   };
 }

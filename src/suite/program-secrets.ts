@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { globSync } from 'tinyglobby';
-import { noticeEnvironment, noticeVariable, watchEnvironment } from '../common/secrets';
+import { noticeEnvironment, noticeVariable } from '../common/secrets';
 import type { SuiteConfig } from './schema';
 
 const ENV_FILES = '**/{.env,.env.*,*.env}';
@@ -43,7 +43,6 @@ export function noticeProgramSecrets(
   ].flat();
   const words = parts.flatMap((part) => (part.type === 'command' ? part.run : []));
   if (modules.length + words.length === 0) return;
-  if (modules.length > 0) watchEnvironment();
 
   const files = [...modules, ...words.map((word) => word.replace(/^--[\w-]+=/, ''))].map((file) => resolve(dir, file));
   const starts = [dir, workingDir, ...files.filter((file) => existsSync(file)).map((file) => dirname(file))];

@@ -1,22 +1,24 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Attributes, isSpanContextValid, type Span, SpanKind } from '@opentelemetry/api';
+import { awakeTime, watchForSuspension } from '../common/awake-time';
 import { messageOf } from '../common/errors';
 import type { Json } from '../common/json';
 import { scrub } from '../common/secrets';
 import type { Attempt, CallError, Spend } from '../model/response';
 import { clipText } from '../privacy/clip';
 import { usageAttributes } from '../telemetry/genai';
-import { beneath, markFailed, startSpan, traceparentOf } from '../telemetry/spans';
+import { markFailed, startSpan, traceparentOf } from '../telemetry/spans';
 import { Fault } from './fault';
 import { Pacer } from './pacer';
 import type { Caller, CallSettings } from './types';
-import { type Cutoff, waitFor, withDeadline } from './waiting';
+import { Cutoff, waitFor, withDeadline } from './waiting';
 
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 60_000;
 /** A key is tried by this many calls before the rest go, for at most so long. */
 const TRIAL = { calls: 2, ms: 1000 };
+/** A machine that keeps stalling must not keep one call going for ever. */
+const MOST_SUSPENDED_ATTEMPTS = 3;
 const LONGEST_MESSAGE = 2000;
 const LONGEST_ERROR_BODY = 16_000;
 
@@ -27,13 +29,16 @@ export interface Exchange extends Spend {
   request_id?: string;
   /** Further attributes for the attempt's span. */
   attributes?: Attributes;
+  /** From a callee that times itself. */
+  duration_ms?: number;
 }
 
 export interface AttemptContext {
   cutoff: Cutoff;
   traceparent: string | undefined;
-  /** The attempt before this one. */
-  after: Attempt | undefined;
+  timeout_s: number;
+  /** So that a case on which a program hangs or dies takes no other case with it twice. */
+  alone: boolean;
 }
 
 export type Send<T extends Exchange> = (context: AttemptContext) => Promise<T>;
@@ -43,8 +48,8 @@ export interface Callee {
   requests_per_minute?: number;
   /** It is called with a key, which may be wrong. */
   keyed?: boolean;
-  /** Its code runs in this process, and may hold the event loop or make spans. */
-  local?: boolean;
+  /** It keeps `timeout_s` and heeds the signal by itself, as the wait for a process is no part of a call. */
+  timesItself?: boolean;
 }
 
 export function toCallError(thrown: unknown): CallError {
@@ -84,18 +89,20 @@ export class Attempts {
     const { signal } = caller;
     const stops = [signal, this.halting.signal];
     let refusals = 0;
+    let suspended = 0;
+    let alone = false;
     for (let failures = 0; ; failures++) {
       if (this.trial) await this.waitForTrial(this.trial, signal);
       await this.pacer.turn(stops);
-      // A turn of the event loop each, so that one call's time never counts another's computing.
-      if (this.callee.local) await nextTurn();
       signal.throwIfAborted();
       if (this.halt) return { error: this.halt };
 
       const start = this.pacer.start();
       const started_at = new Date().toISOString();
-      const outcome = await this.attempt(send, caller, record.at(-1));
-      const attempt: Attempt = { started_at, duration_ms: Math.round((performance.now() - start.at) * 10) / 10 };
+      const [began, wasSuspended] = [awakeTime(), watchForSuspension()];
+      const outcome: T | Fault = await this.attempt(send, caller, alone);
+      const duration = (outcome instanceof Fault ? undefined : outcome.duration_ms) ?? awakeTime() - began;
+      const attempt: Attempt = { started_at, duration_ms: Math.round(duration * 10) / 10 };
       const { status, request_id } = outcome instanceof Fault ? outcome.details : outcome;
       if (turn !== undefined) attempt.turn = turn;
       if (status !== undefined) attempt.status = status;
@@ -111,7 +118,10 @@ export class Attempts {
       signal.throwIfAborted();
       attempt.error = this.judge(outcome);
       if (outcome.details.raw) attempt.raw = clipText(scrub(outcome.details.raw), LONGEST_ERROR_BODY);
-      if (outcome.details.blameless) {
+      alone = outcome.details.alone ?? false;
+      // Connections are lost in a sleep, and the system's own timers run out.
+      const mayBeSleep = !attempt.error.halts && wasSuspended() && suspended++ < MOST_SUSPENDED_ATTEMPTS;
+      if (outcome.details.blameless || mayBeSleep) {
         failures--;
         continue;
       }
@@ -142,19 +152,17 @@ export class Attempts {
   private async attempt<T extends Exchange>(
     send: Send<T>,
     { signal, parent }: Caller,
-    after?: Attempt,
+    alone: boolean,
   ): Promise<T | Fault> {
     const { name, attributes } = this.callee.span;
-    const ms = this.settings.timeout_s * 1000;
-    const late = () => new Fault('timeout', `No answer within ${this.settings.timeout_s} s.`, { retry: true });
+    const { timeout_s } = this.settings;
+    const late = () => new Fault('timeout', `No answer within ${timeout_s} s.`, { retry: true });
     const span = startSpan(name, { kind: SpanKind.CLIENT, attributes }, parent);
     const traceparent = isSpanContextValid(span.spanContext()) ? traceparentOf(span) : undefined;
-    const due = performance.now() + ms;
-    const call = () => withDeadline({ ms, late, signal }, (cutoff) => send({ cutoff, traceparent, after }));
+    const call = (cutoff: Cutoff) => send({ cutoff, traceparent, timeout_s, alone });
     try {
-      const answer = await (this.callee.local ? beneath(span, call) : call());
-      // Code that never yields keeps the timer from firing.
-      if (this.callee.local && performance.now() > due) throw late();
+      const deadline = { ms: timeout_s * 1000, late, signal };
+      const answer = await (this.callee.timesItself ? call(new Cutoff()) : withDeadline(deadline, call));
       span.setAttributes(usageAttributes(answer.usage));
       if (answer.attributes) span.setAttributes(answer.attributes);
       return answer;

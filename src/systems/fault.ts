@@ -5,6 +5,8 @@ export interface FaultDetails {
   retry?: boolean;
   /** Another call may have caused it, so the next attempt starts at once and uses up no retry. */
   blameless?: boolean;
+  /** It died or hung in a process, so the next attempt gets one of its own. */
+  alone?: boolean;
   /** `at_first`: only while no call has been answered, since after that the cause is likely the case. */
   halts?: 'always' | 'at_first';
   status?: number;

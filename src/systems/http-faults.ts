@@ -2,7 +2,7 @@ import { codeOf, messageOf } from '../common/errors';
 import { valueAt } from '../common/path';
 import { scrub } from '../common/secrets';
 import { clipText } from '../privacy/clip';
-import { readJson } from './checked-json';
+import { readJson } from '../process/checked-json';
 import { Fault } from './fault';
 import type { HttpReply } from './transport';
 

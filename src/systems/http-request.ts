@@ -1,5 +1,5 @@
 import { asText, type Json, stringifyJson } from '../common/json';
-import { readJson } from './checked-json';
+import { readJson } from '../process/checked-json';
 import { ENV_REFERENCE } from './key-references';
 import type { ConfigOf } from './schema';
 import { jsonTextTemplate, type Scope, structureTemplate, type Template, textTemplate } from './template';

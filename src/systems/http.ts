@@ -1,8 +1,8 @@
 import { messageOf } from '../common/errors';
 import { isJsonObject, type Json } from '../common/json';
 import { valueAt } from '../common/path';
+import { readJson } from '../process/checked-json';
 import { agentSpan } from '../telemetry/genai';
-import { readJson } from './checked-json';
 import { Fault } from './fault';
 import { dataUrlOf } from './fixture-content';
 import { faultOfStatus, requestIdOf } from './http-faults';

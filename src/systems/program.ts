@@ -1,4 +1,9 @@
+import type { JsonObject } from '../common/json';
+import { type Answer, NoAnswer } from '../process/line-process';
+import type { Program } from '../process/pool';
 import { type AttemptContext, Attempts, type Callee, type Exchange } from './attempts';
+import { Fault } from './fault';
+import { faultOfThrow } from './http-faults';
 import { respond } from './respond';
 import type { Result } from './result';
 import { converse, type Turn } from './turns';
@@ -18,7 +23,19 @@ export function sampleProgram(callee: Callee, settings: CallSettings, send: Send
     );
 }
 
-/** All that a system's own code is told beside the input. Nothing of what is expected is in it. */
-export function contextOf({ case: { id, metadata }, repeat, fixtures }: SampleRequest, { history }: Turn) {
-  return { case_id: id, repeat, metadata, fixtures, history };
+/** Sends a system's own code the input and its context. Nothing of what is expected is in it. */
+export async function requestTurn(
+  program: Program,
+  { case: { id, metadata }, repeat, fixtures, signal }: SampleRequest,
+  { input, history }: Turn,
+  { timeout_s, traceparent, alone }: AttemptContext,
+): Promise<Answer> {
+  const message = { input, case_id: id, repeat, metadata, fixtures, history, traceparent: traceparent ?? null };
+  try {
+    return await program.request(message as unknown as JsonObject, { timeout_s, signal, traceparent, alone });
+  } catch (error) {
+    if (!(error instanceof NoAnswer)) throw faultOfThrow(error);
+    const { timedOut, alone, blameless } = error.details;
+    throw new Fault(timedOut ? 'timeout' : 'system', error.message, { retry: true, alone, blameless });
+  }
 }

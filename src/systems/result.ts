@@ -1,6 +1,6 @@
 import { asText, ExactNumber, isJsonObject, type Json, type JsonObject, stringifyJson } from '../common/json';
 import type { Reply, Spend, ToolCall, Usage } from '../model/response';
-import { readArguments } from './checked-json';
+import { readArguments } from '../process/checked-json';
 import { usageFrom } from './spend';
 
 export interface Result extends Spend {

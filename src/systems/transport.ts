@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import { brotliDecompress, unzip } from 'node:zlib';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { codeOf, messageOf } from '../common/errors';
-import { LARGEST_RESULT_BYTES, TOO_LARGE } from './checked-json';
+import { LARGEST_RESULT_BYTES, TOO_LARGE } from '../process/checked-json';
 import { Fault } from './fault';
 import type { Proxies } from './proxies';
 import type { Cutoff } from './waiting';

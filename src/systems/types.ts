@@ -2,6 +2,7 @@ import type { Span } from '@opentelemetry/api';
 import type { Json, JsonObject } from '../common/json';
 import type { Case } from '../model/case';
 import type { Response } from '../model/response';
+import type { ModuleHost } from '../process/modules';
 
 /** A fixture that a case names, ready for a system or a judge. */
 export interface PreparedFixture {
@@ -40,6 +41,8 @@ export interface CallSettings {
   share: number;
   /** What the case files call their input, where that is not `input`. */
   inputFields?: string[];
+  /** Where modules run. Whoever gives it closes it. Default: each in a process of its own. */
+  host?: ModuleHost;
 }
 
 /** A system that is ready to be called. The caller limits how many samples are in flight. */

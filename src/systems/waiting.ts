@@ -1,20 +1,6 @@
 import { EventEmitter } from 'node:events';
-
-const watchers = new WeakMap<AbortSignal, Set<() => void>>();
-
-/** Calls `react` on abort, until the returned function is called. Thousands of calls can share one signal. */
-export function onAbort(signal: AbortSignal, react: () => void): () => void {
-  const known = watchers.get(signal);
-  const all = known ?? new Set();
-  if (!known) {
-    watchers.set(signal, all);
-    signal.addEventListener('abort', () => {
-      for (const watcher of [...all]) watcher();
-    });
-  }
-  all.add(react);
-  return () => all.delete(react);
-}
+import { afterAwake } from '../common/awake-time';
+import { onAbort } from '../common/on-abort';
 
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -69,7 +55,7 @@ export function withDeadline<T>({ ms, late, signal }: Deadline, work: (cutoff: C
   return new Promise((resolve, reject) => {
     const cutoff = new Cutoff();
     const tidy = () => {
-      clearTimeout(timer);
+      cancelTimer();
       forget?.();
     };
     const giveUp = (reason: unknown) => {
@@ -77,7 +63,7 @@ export function withDeadline<T>({ ms, late, signal }: Deadline, work: (cutoff: C
       reject(reason);
       cutoff.abort(reason);
     };
-    const timer = startTimer(ms, () => giveUp(late()));
+    const cancelTimer = afterAwake(ms, () => giveUp(late()));
     const forget = signal && onAbort(signal, () => giveUp(signal.reason));
     work(cutoff).then(resolve, reject).finally(tidy);
   });

@@ -4,6 +4,7 @@ import { fixtureNames, resolveFixture } from '../../src/cases/fixtures/reference
 import { sha256 } from '../../src/common/hash';
 import { openFixtures } from '../../src/engine/fixtures';
 import { folderWith, writeFiles } from '../support/folders';
+import { closedAfter } from '../support/systems';
 
 function newCache() {
   const held = new Map();
@@ -56,7 +57,7 @@ test('prepare runs once per content and version, also when asked at once or by a
   const cache = newCache();
   const hashes = { 'a.pdf': sha256('same'), 'b.pdf': sha256('same'), 'c.pdf': sha256('blank') };
   const run = async (version) => {
-    const fixtures = await openFixtures({ dir: 'docs', prepare: 'ocr.ts' }, dir, version, cache);
+    const fixtures = closedAfter(await openFixtures({ dir: 'docs', prepare: 'ocr.ts' }, dir, version, cache));
     return (await Promise.all([1, 2, 3].map(() => fixtures.forCase(hashes))))[2].fixtures;
   };
   const first = await run('v1');
@@ -76,7 +77,7 @@ test.each([
 ])('a fixture that is %s gives an error that is not cached', async (text, message) => {
   const dir = folderWith({ 'ocr.ts': PREPARE, 'a.pdf': text });
   const cache = newCache();
-  const fixtures = await openFixtures({ dir: '.', prepare: 'ocr.ts', timeout_s: 0.1 }, dir, 'v1', cache);
+  const fixtures = closedAfter(await openFixtures({ dir: '.', prepare: 'ocr.ts', timeout_s: 1 }, dir, 'v1', cache));
   for (const _ of [1, 2]) expect(await fixtures.forCase({ 'a.pdf': sha256(text) })).toEqual(failure(message));
   expect([callsIn(dir), cache.held.size]).toEqual([2, 0]);
 });

@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import { parseJson } from '../../src/common/json';
+import { ModuleHost } from '../../src/process/modules';
 import { recordTrace } from '../../src/telemetry/recorder';
 import { beneath } from '../../src/telemetry/spans';
-import { caseOf, open, times } from '../support/systems';
+import { folderWith, writeFiles } from '../support/folders';
+import { caseOf, closedAfter, open, times } from '../support/systems';
 
 const openCode = (code, settings) =>
   open({ type: 'module', file: 'system.ts' }, { files: { 'system.ts': code }, ...settings });
@@ -98,6 +101,49 @@ test.each([
 ])('a module that %s times out', async (_, body) => {
   const { ask } = await openCode(`export default (_, { signal }) => ${body};`, { timeout_s: 0.05 });
   expect((await ask('hi')).error.kind).toBe('timeout');
+});
+
+test('a time-out aborts the signal, and the process goes on with its state', async () => {
+  const { ask } = await openCode(
+    `let reason;
+    export default (input, { signal }) =>
+      input === 'wait' ? new Promise(() => signal.addEventListener('abort', () => (reason = signal.reason.message))) : reason;`,
+    { timeout_s: 1 },
+  );
+  expect(await ask('wait')).toMatchObject({ error: { kind: 'timeout' }, attempts: [{}] });
+  expect((await ask('why')).reply.output).toBe('No answer within 1 s.');
+});
+
+test("neither loading nor another call's computing counts towards a call's time", async () => {
+  const { ask } = await openCode(
+    `const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    block(1100);
+    export default (input) => (input === 'exit' ? process.exit() : block(400));`,
+    { timeout_s: 1 },
+  );
+  const [, ...others] = await times(5, (index) => ask(index === 0 ? 'exit' : 'hi'));
+  expect(others).toMatchObject(others.map(() => ({ status: 'answered', attempts: [{}] })));
+  for (const { latency_ms } of others) expect(Math.floor(latency_ms / 400)).toBe(1);
+});
+
+test('a process that has to be replaced does not load code that was edited since', async () => {
+  const dir = folderWith({ 'a.cjs': 'module.exports = () => process.exit();' });
+  const host = closedAfter(new ModuleHost([join(dir, 'a.cjs')]));
+  const { ask } = await open({ type: 'module', file: 'a.cjs' }, { dir, host });
+  writeFiles(dir, { 'a.cjs': 'module.exports = () => "other code";' });
+  const messages = (await times(2, () => ask('hi'))).map(({ error }) => error.message);
+  expect(messages).toEqual([expect.stringContaining('process.exit'), expect.stringContaining('a.cjs was edited')]);
+});
+
+test.each([
+  ['app.js', "import { basename } from 'node:path'; export default () => basename('/WORD');"],
+  ['app.js', "const { basename } = require('node:path'); module.exports = () => basename('/WORD');"],
+])('%s is loaded as it is now: %s', async (file, source) => {
+  const dir = folderWith();
+  for (const word of ['first', 'second']) {
+    writeFiles(dir, { [file]: source.replace('WORD', word) });
+    expect((await (await open({ type: 'module', file }, { dir })).ask('hi')).reply.output).toBe(word);
+  }
 });
 
 test('four repeats are four calls', async () => {

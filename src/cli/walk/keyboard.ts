@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline';
-import { Writable } from 'node:stream';
 import { print } from '../output';
 
 /** Ctrl-C and Ctrl-D leave as `q` does. */
@@ -34,19 +33,7 @@ export class Keyboard {
 
   /** A line of text; empty after Ctrl-C. */
   async line(prompt: string): Promise<string> {
-    // `process.stdout.write` goes to standard error, to keep what users' code prints out of the result.
-    const output = new Writable({
-      decodeStrings: false,
-      write(text, _, done) {
-        void print(text);
-        done();
-      },
-    });
-    const reader = createInterface({
-      input: this.input,
-      output: Object.assign(output, { columns: process.stdout.columns }),
-      terminal: true,
-    });
+    const reader = createInterface({ input: this.input, output: process.stdout, terminal: true });
     const typed = await new Promise<string>((resolve) => {
       reader.on('close', () => resolve('')).question(prompt, resolve);
     });

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { asText, ExactNumber, isJsonObject, type Json, parseJson, stringifyJson } from '../../common/json';
+import { asText, ExactNumber, isJsonObject, type Json } from '../../common/json';
 import { clipText } from '../../privacy/clip';
 import { SampleView } from '../reading/view';
 import type { Subject } from '../types';
@@ -63,17 +63,8 @@ function unusable(result: unknown, why: string): VerdictDraft {
   };
 }
 
-/** Users' values may be anything, and verdicts are stored as JSON. */
-function asJson(value: unknown): Json {
-  try {
-    return parseJson(stringifyJson(value));
-  } catch {
-    return inspect(value);
-  }
-}
-
-export function draftOf(result: unknown, threshold: number | undefined): VerdictDraft {
-  const fields: Record<string, unknown> = isJsonObject(result)
+export function draftOf(result: Json | undefined, threshold: number | undefined): VerdictDraft {
+  const fields: Record<string, Json | undefined> = isJsonObject(result)
     ? result
     : { [typeof result === 'boolean' ? 'pass' : 'score']: result };
   const { pass, verdict, reason, expected, actual } = fields;
@@ -92,8 +83,8 @@ export function draftOf(result: unknown, threshold: number | undefined): Verdict
   const plain = isScored
     ? `The score is ${score}, and ${threshold} is needed.`
     : `The grader said ${passed ? 'pass' : 'fail'}.`;
-  return decide(passed, reason ? asText(asJson(reason)) : plain, {
-    ...(expected !== undefined && { expected: asJson(expected) }),
-    ...(actual !== undefined && { actual: asJson(actual) }),
+  return decide(passed, reason ? asText(reason) : plain, {
+    ...(expected !== undefined && { expected }),
+    ...(actual !== undefined && { actual }),
   });
 }

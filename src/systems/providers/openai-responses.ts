@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../common/json';
-import { readArguments } from '../checked-json';
+import { readArguments } from '../../process/checked-json';
 import { usageFrom } from '../spend';
 import { type Dialect, dataUrl, isImage, joinParts, objectOf, objectsOf, textOf, withOutputLimit } from './dialect';
 import { openaiFormat } from './response-schema';

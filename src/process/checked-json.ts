@@ -27,7 +27,6 @@ export function checkedJson(root: unknown, what: string): Json {
   }
 
   function copy(given: unknown): Json {
-    if (given instanceof ExactNumber) return given;
     const value = typeof (given as Date | null)?.toJSON === 'function' ? (given as Date).toJSON() : given;
     size += typeof value === 'string' ? Buffer.byteLength(value) : 2;
     if (size > LARGEST_RESULT_BYTES) throw new Error(`${what} ${TOO_LARGE}.`);

@@ -1,0 +1,99 @@
+import type { Socket } from 'node:net';
+import { awakeTime } from '../common/awake-time';
+import { packageFile } from '../common/installation';
+import type { JsonObject } from '../common/json';
+import { noticeVariable } from '../common/secrets';
+import { keepSpan } from '../telemetry/recording';
+import { GRACE_MS, ProcessGroup } from './group';
+import { type FromHost, type HostReply, REPLIES_FD, REQUESTS_FD } from './host/messages';
+import { LineProcess, type OpenRequest } from './line-process';
+import { Printer } from './printer';
+
+/** Loading has `timeout_s`, and at least this long. */
+export const LEAST_LOAD_S = 30;
+const MOST_HELD_PIECES = 256;
+
+/** One run of the program in `host/`. It says when it starts on a request, so a request's time counts from then. */
+export class HostProcess extends LineProcess {
+  private started = 0;
+  private readonly printer = new Printer();
+  private readonly held: (() => void)[] = [];
+
+  constructor(files: string[]) {
+    const group = new ProcessGroup([process.execPath, packageFile('dist', 'module-host.js'), ...files], {
+      env: process.env,
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'],
+    });
+    const pipe = (fd: number) => group.leader.stdio[fd] as Socket;
+    super("The module's process", group, pipe(REQUESTS_FD));
+    void this.listen(pipe(REPLIES_FD), Number.POSITIVE_INFINITY);
+    const printers = [this.printer, this.passOn(pipe(1)), this.passOn(pipe(2))];
+    void group.ended.then(() => {
+      for (const print of this.held.splice(0)) print();
+      for (const printer of printers) printer.end();
+    });
+  }
+
+  /** Text that is written straight to a file descriptor waits until the host has told of any new variables. */
+  private passOn(stream: Socket): Printer {
+    const printer = new Printer();
+    stream.setEncoding('utf8').on('data', (text: string) => {
+      if (text.includes('JavaScript heap out of memory')) this.endedBecause ??= 'ran out of memory';
+      if (this.held.push(() => printer.print(text)) > MOST_HELD_PIECES) this.held.shift()?.();
+      else this.write({ ping: true });
+    });
+    return printer;
+  }
+
+  /** A request waits for as long as those before it move on. Each of these has its own timer. */
+  protected onSent(request: OpenRequest): void {
+    const before = this.started;
+    const limit_s = Math.max(request.timeout_s, before > 0 ? GRACE_MS / 1000 : LEAST_LOAD_S);
+    this.setTimer(request, limit_s * 1000, () => {
+      if (this.started > before || [...this.open.values()].some(({ started }) => started)) this.onSent(request);
+      else this.kill(`started on no call within ${limit_s} s, and was ended`);
+    });
+  }
+
+  private onStarted(request: OpenRequest | undefined): void {
+    this.started++;
+    if (!request) return;
+    request.started = true;
+    this.setTimer(request, request.timeout_s * 1000, () => {
+      request.timedOut = true;
+      this.abandon(request);
+      this.setTimer(request, GRACE_MS, () => this.kill('was held up by code that does not yield, and was ended'));
+    });
+  }
+
+  private onReply(request: OpenRequest | undefined, { id, duration_ms, busy, ...reply }: HostReply): void {
+    if (!request) return;
+    // The host's own clock also ran while the machine slept.
+    const awake_ms = Math.min(duration_ms, awakeTime() - request.sentAt);
+    request.timedOut ||= awake_ms > request.timeout_s * 1000;
+    // Whatever kept it busy may go on doing so.
+    this.retired ||= request.timedOut && busy;
+    request.settle(
+      request.timedOut ? this.noAnswer(request, '', busy) : { reply: reply as JsonObject, duration_ms: awake_ms },
+    );
+  }
+
+  protected abandon({ id, timedOut, timeout_s }: OpenRequest): void {
+    this.write({ abort: id, reason: timedOut ? `No answer within ${timeout_s} s.` : 'The run was stopped.' });
+  }
+
+  /** A call that has been answered can still have left a timer behind. */
+  protected isBlameless({ started }: OpenRequest): boolean {
+    return this.started > (started ? 1 : 0);
+  }
+
+  protected read(line: string): void {
+    const message: FromHost = JSON.parse(line);
+    if ('id' in message) this.onReply(this.open.get(String(message.id)), message);
+    else if ('started' in message) this.onStarted(this.open.get(String(message.started)));
+    else if ('printed' in message) this.printer.print(message.printed);
+    else if ('span' in message) keepSpan(message.trace_id, message.span);
+    else if ('pong' in message) this.held.shift()?.();
+    else for (const [name, value] of Object.entries(message.variables)) noticeVariable(name, value, true);
+  }
+}
