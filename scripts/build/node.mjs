@@ -127,6 +127,7 @@ export function bundleCode() {
     ),
     bundle('index.js', 'src/index.ts', { inlined: INLINED_IN_LIBRARY }),
     bundle('supervisor.js', 'src/temporal/local/supervisor.ts'),
+    bundle('module-host.js', 'src/process/host/main.ts'),
     bundle('transport-thread.js', 'src/systems/transport-thread.ts', { inlined: ['undici'] }),
   ]);
 }
