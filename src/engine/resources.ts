@@ -1,10 +1,11 @@
+import { resolve } from 'node:path';
 import { InputError } from '../common/errors';
 import { reveal, unknownSecrets } from '../common/revealed-secrets';
-import { loadUserCodeAnew } from '../common/user-module';
 import { openGrading } from '../graders/open';
 import type { Grading } from '../graders/types';
 import type { WorkRequest } from '../model/records';
 import { ROLES, type Role } from '../model/role';
+import { ModuleHost } from '../process/modules';
 import { fixtureCache } from '../store/fixtures';
 import type { Db } from '../store/store';
 import type { Plan } from '../suite/plan';
@@ -13,6 +14,7 @@ import { caseFilesOf } from '../suite/schema';
 import type { LoadedSuite } from '../suite/types';
 import { openSystem } from '../systems/open';
 import type { System } from '../systems/types';
+import { waitFor } from '../systems/waiting';
 import { openFixtures } from './fixtures';
 
 /** Batches go through lanes side by side, each with its share of the suite's `concurrency`. */
@@ -27,7 +29,7 @@ export interface RunResources {
   grading(lane?: Lane): Promise<Grading>;
   fixtures: Awaited<ReturnType<typeof openFixtures>>;
   /** Opens every part, so that a missing key or a module that does not load is found before any call. */
-  check(): Promise<void>;
+  check(signal?: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -39,7 +41,6 @@ export async function openResources(
   stored: Planned,
   request: Pick<WorkRequest, 'changed_systems'> = {},
 ): Promise<RunResources> {
-  loadUserCodeAnew(dir, Object.keys(pins.files));
   const lacking = unknownSecrets(stored.secrets ?? []).join(', ');
   if (lacking) throw new InputError(`The suite holds the value of ${lacking}, which is not stored. Set it, and go on.`);
   const plan = reveal(stored, stored.secrets);
@@ -47,6 +48,14 @@ export async function openResources(
   const onlyLane: Lane = { lane: 0, concurrency };
   const inputFields = caseFilesOf(plan.suite).flatMap(({ input }) => input ?? []);
   const settingsFor = (lane: Lane) => ({ dir, timeout_s, retries, inputFields, share: lane.concurrency / concurrency });
+
+  // Systems that shared a process would share their imports and variables, and hold each other up.
+  const pinned = Object.keys(pins.files).map((name) => resolve(dir, name));
+  const hosts = {
+    baseline: new ModuleHost(pinned),
+    candidate: new ModuleHost(pinned),
+    grading: new ModuleHost(pinned),
+  };
 
   const opened = new Map<string, Promise<System | Grading>>();
   function once<Part extends System | Grading>(key: string, open: () => Promise<Part>): Promise<Part> {
@@ -59,13 +68,16 @@ export async function openResources(
     if (!config) throw new Error(`The run has no ${role}.`);
     // Only pacing needs an instance for each lane.
     const lane = 'requests_per_minute' in config && config.requests_per_minute ? given : onlyLane;
-    return once(`${role}/${lane.lane}/${lane.concurrency}`, () => openSystem(config, settingsFor(lane)));
+    return once(`${role}/${lane.lane}/${lane.concurrency}`, () =>
+      openSystem(config, { ...settingsFor(lane), host: hosts[role] }),
+    );
   }
 
   function grading(lane = onlyLane): Promise<Grading> {
     return once(`grading/${lane.lane}/${lane.concurrency}`, () =>
       openGrading(plan.suite, Object.keys(plan.graders), {
         ...settingsFor(lane),
+        host: hosts.grading,
         seed: plan.seed,
         format: plan.format,
         concurrency: lane.concurrency,
@@ -73,13 +85,19 @@ export async function openResources(
     );
   }
 
+  const fixtures = await openFixtures(plan.suite.fixtures, dir, prepare_version, fixtureCache(db), hosts.grading).catch(
+    (error) => hosts.grading.close().then(() => Promise.reject(error)),
+  );
+
   return {
     system,
     grading,
-    fixtures: await openFixtures(plan.suite.fixtures, dir, prepare_version, fixtureCache(db)),
-    async check() {
+    fixtures,
+    async check(signal) {
       const called = ROLES.filter((role) => plan.systems[role] && !plan.systems[role].reuses);
-      const outcomes = await Promise.allSettled([...called.map((role) => system(role)), grading()]);
+      const opening = Promise.allSettled([...called.map((role) => system(role)), grading()]);
+      await waitFor(opening, signal ? [signal] : []);
+      const outcomes = signal?.aborted ? [] : await opening;
       const failures = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
       const fault = failures.find((failure) => !(failure instanceof InputError));
       if (fault) throw fault;
@@ -89,6 +107,7 @@ export async function openResources(
       if (problems.size > 0) throw new InputError([...problems.values()]);
     },
     async close() {
+      await Promise.all(Object.values(hosts).map((host) => host.close()));
       await Promise.allSettled([...opened.values()].map(async (part) => (await part).close()));
     },
   };

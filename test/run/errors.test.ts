@@ -104,7 +104,7 @@ test('a hung call times out, a late reply is dropped, and concurrency holds', as
   expect(samples).toMatchObject([0, 1].map(() => ({ output: 'q5', attempts: [{ error: { kind: 'timeout' } }, {}] })));
 });
 
-describe("users' code in Docket's process", () => {
+describe("users' code", () => {
   const moduleProject = (source, more = {}) =>
     project({
       'docket.yaml': {
@@ -129,6 +129,6 @@ describe("users' code in Docket's process", () => {
   });
 
   test('process.exit(0) does not look like a pass', async () => {
-    expect((await moduleProject('export default () => process.exit(0);').docket('run')).status).toBe(5);
+    expect((await moduleProject('export default () => process.exit(0);').docket('run')).status).toBe(4);
   });
 });

@@ -82,7 +82,7 @@ test("a suite's code that prints a false error and ends its process leaves the s
   writeFiles(here.dir, { 'docket.yaml': providerSuite(provider, { systems }), 'exit.js': code });
   await server.stop();
   server = await serve(here);
-  expect((await server.call('post', '/api/runs', { suite: 'echo' })).status).toBe(503);
+  expect((await server.call('post', '/api/runs', { suite: 'echo' })).status).toBe(400);
   expect(existsSync(join(here.dir, 'called'))).toBe(true);
   expect((await server.get('/api/me')).name).toBe('Owner');
 });

@@ -28,7 +28,8 @@ async function fixturesOf(
 ) {
   if (!fixtures) return {};
   const cache = fixtureCache((await workspace.store()).db);
-  const prepared = await (await openFixtures(config.fixtures, dir, prepare_version, cache)).forCase(fixtures);
+  const opened = await openFixtures(config.fixtures, dir, prepare_version, cache);
+  const prepared = await opened.forCase(fixtures).finally(opened.close);
   if ('error' in prepared) throw new InputError(prepared.error.message);
   return prepared.fixtures;
 }

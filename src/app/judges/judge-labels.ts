@@ -80,7 +80,11 @@ export async function prepareJudging(
         onProgress?.(progress);
       };
       onProgress?.(progress);
-      await forEachInFlight(Readable.from(items.entries()), { limit: concurrency, stopped: () => false }, judge);
+      await forEachInFlight(
+        Readable.from(items.entries()),
+        { limit: concurrency, stopped: () => false },
+        judge,
+      ).finally(fixtures.close);
       return verdicts;
     } finally {
       await grading.close();

@@ -101,7 +101,7 @@ export async function goOn(workspace: Workspace, run: StoredRun, options: Resume
   };
   const resources = await openResources(store.db, suite, run.plan, changes);
   try {
-    if (!order.pool) await resources.check();
+    if (!order.pool) await resources.check(options.signal);
     await work(workspace, run, order, options, resources);
   } finally {
     await resources.close();

@@ -58,9 +58,9 @@ async function checkAndStore(
   plan: Plan,
   cases: LoadedCase[],
   resources: RunResources,
-  { queue }: WorkOptions,
+  { queue, signal }: WorkOptions,
 ) {
-  if (queue === undefined) await resources.check();
+  if (queue === undefined) await resources.check(signal);
   return storePlan(workspace, plan, cases, resources);
 }
 
