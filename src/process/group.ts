@@ -1,5 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { afterAwake } from '../common/awake-time';
+import { noticeEnvironment } from '../common/secrets';
 
 export const GRACE_MS = 1000;
 
@@ -19,6 +20,8 @@ export class ProcessGroup {
   readonly ended: Promise<string>;
 
   constructor([program = '', ...args]: string[], options: SpawnOptions) {
+    // It inherits the environment, and may repeat any of it.
+    noticeEnvironment();
     const leader = spawn(program, args, { ...options, detached: HAS_GROUPS, windowsHide: true });
     const watchdog = HAS_GROUPS && leader.pid ? startWatchdog(leader.pid) : undefined;
     this.leader = leader;

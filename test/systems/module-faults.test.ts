@@ -107,13 +107,13 @@ test('Ctrl-C stops code that never yields, also while it loads, and kill -9 leav
 });
 
 test('a machine that sleeps past timeout_s goes on, with no retry to spend and no time counted', async () => {
-  const [TIMEOUT_S, SLEEP_MS] = [4, Number(process.env.DOCKET_TEST_SLEEP_MS ?? 5000)];
+  const [TIMEOUT_S, SLEEP_MS] = [4, 5000];
   const woken = { system: false, judge: false };
   const held = { system: 0, judge: 0 };
   const provider = await startProvider(async ({ text, model, raw }) => {
     const isHeld = !woken[model];
     held[model]++;
-    await until(() => woken[model], 2 * SLEEP_MS + 60_000);
+    await until(() => woken[model]);
     if (isHeld && raw.includes('q1')) return { status: 504 };
     return model === 'judge' ? '{"rationale":"Fine.","verdict":"pass"}' : text;
   });

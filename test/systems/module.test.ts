@@ -126,6 +126,18 @@ test("neither loading nor another call's computing counts towards a call's time"
   for (const { latency_ms } of others) expect(Math.floor(latency_ms / 400)).toBe(1);
 });
 
+test('a loop that an answered call left behind costs the next call nothing', async () => {
+  const { ask } = await openCode(
+    `export default (input) => {
+      if (input === 'leave') setImmediate(() => setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)));
+      return input;
+    };`,
+    { timeout_s: 1 },
+  );
+  await ask('leave');
+  expect(await ask('next')).toMatchObject({ reply: { output: 'next' }, attempts: [{}] });
+});
+
 test('a process that has to be replaced does not load code that was edited since', async () => {
   const dir = folderWith({ 'a.cjs': 'module.exports = () => process.exit();' });
   const host = closedAfter(new ModuleHost([join(dir, 'a.cjs')]));
@@ -156,13 +168,20 @@ test("a conversation gives each turn's input with the history", async () => {
   expect((await ask(['a', 'b'], { turns: [{}, {}] })).turns).toEqual([{ output: 'a' }, { output: 'ba' }]);
 });
 
-test("the module's traceparent names its attempt's span", async () => {
-  const { ask } = await openCode('export default (_, { traceparent }) => traceparent;');
+test("the module's traceparent names its attempt's span, which is the active one", async () => {
+  const { ask } = await openCode(`import { trace } from ${JSON.stringify(require.resolve('@opentelemetry/api'))};
+    export default async (_, { traceparent }) => {
+      await new Promise((resolve) => setTimeout(resolve));
+      trace.getTracer('own').startSpan('look up').end();
+      return traceparent;
+    };`);
   const link = { trace_id: 'a'.repeat(32), span_id: 'b'.repeat(16) };
   const { result, spans, trace_id } = await recordTrace('sample', { attributes: {}, link }, (root) =>
     beneath(root, () => ask('hi')),
   );
-  expect(result.reply.output).toBe(`00-${trace_id}-${spans[0].id}-01`);
+  const [own, attempt] = spans;
+  expect(result.reply.output).toBe(`00-${trace_id}-${attempt.id}-01`);
+  expect(own).toMatchObject({ name: 'look up', parent: attempt.id });
 });
 
 test.each(['export default 3;', 'export default (', 'throw new Error("at load");'])('%j is bad input', async (code) => {
