@@ -15,7 +15,7 @@ for line in sys.stdin:
 
 afterEach(() => jest.restoreAllMocks());
 
-test('a process that runs a suite again runs every helper as it is now, or refuses', async () => {
+test('a process that runs a suite again runs every helper as it is now', async () => {
   const helpers = (word) => ({
     'esm.mjs': "export { default } from './deep.mjs';",
     'deep.mjs': `export default '${word}';`,
@@ -56,7 +56,7 @@ test('a process that runs a suite again runs every helper as it is now, or refus
         await shown();
         for (const file of Object.entries(${JSON.stringify(helpers('two'))})) writeFileSync(...file);
         console.log(await shown());
-        await docket.run({ suite: 'kept' });
+        console.log((await docket.run({ suite: 'kept' })).decision);
         writeFileSync('kept/helper.mjs', 'export const answer = () => "wrong";');
         console.log(await docket.run({ suite: 'kept' }).then(({ decision }) => decision, String));
         await docket.close();
@@ -65,7 +65,7 @@ test('a process that runs a suite again runs every helper as it is now, or refus
   const { status, stdout, stderr } = await launch([process.execPath, 'host.cjs'], dir, {}).done;
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   for (const told of ['"two two two"', '"two two two two"', '"reason":"two"']) expect(stdout).toContain(told);
-  expect(stdout).toMatch(/helper\.mjs anew\. Start a new process/);
+  expect(stdout).toMatch(/\npass\ninconclusive\n$/);
 });
 
 test('--tier auto takes the whole set after any change that the system could read', async () => {

@@ -57,9 +57,9 @@ beforeAll(async () => {
   await made.docket('stop');
 
   // The exporters load modules in a way that jest does not allow, so the operation runs in a process of its own.
-  const contents = `const { Workspace } = require('./src/client/workspace');
+  const contents = `const { Workspace } = require('./src/app/workspace');
     const workspace = new Workspace({ say: console.log });
-    workspace.run('r').then(({ run }) => require('./src/client/traces').sendNewTraces(workspace, run)).then(() => process.exit());`;
+    workspace.run('r').then(({ run }) => require('./src/app/runs/traces').sendNewTraces(workspace, run)).then(() => process.exit());`;
   sender = join(folderWith(), 'send.cjs');
   const options = { bundle: true, platform: 'node', packages: 'external', supported: { 'dynamic-import': false } };
   buildSync({ stdin: { contents, resolveDir: ROOT }, outfile: sender, ...options });
