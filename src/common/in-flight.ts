@@ -2,8 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /**
  * Works through a stream with at most `limit` items in flight, taking no more once `stopped` or after a failure.
- * One item starts per turn of the event loop: users' synchronous code then cannot starve heartbeats, nor be timed
- * together with its neighbours.
+ * One item starts per turn of the event loop, so that work that never waits cannot starve heartbeats.
  */
 export async function forEachInFlight<T>(
   items: AsyncIterable<T>,

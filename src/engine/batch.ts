@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { awakeTime } from '../common/awake-time';
 import { isLasting } from '../common/errors';
 import { forEachInFlight } from '../common/in-flight';
 import type { Halt, WorkRequest } from '../model/records';
@@ -97,11 +98,11 @@ export class BatchWork {
   }
 
   private async patiently<T>(write: () => Promise<T>): Promise<T> {
-    for (const deadline = Date.now() + COMMIT_PATIENCE_MS; ; await sleep(250)) {
+    for (const deadline = awakeTime() + COMMIT_PATIENCE_MS; ; await sleep(250)) {
       try {
         return await write();
       } catch (error) {
-        if (isLasting(error) || this.signal.aborted || Date.now() > deadline) throw error;
+        if (isLasting(error) || this.signal.aborted || awakeTime() > deadline) throw error;
       }
     }
   }

@@ -22,6 +22,8 @@ export interface Verdict {
    * people may overrule only `judge` verdicts. `pending` is always `human`.
    */
   by: Decider;
+  /** The number behind it, where its grader gives one. */
+  score?: number;
   expected?: Json;
   actual?: Json;
   /** For graders that count: supported claims of all claims, valid citations of all citations. */

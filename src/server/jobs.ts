@@ -34,10 +34,7 @@ function failureIn(output: string, status: number | null): Error | undefined {
   return status === BAD_INPUT ? new InputError(problems ?? message) : new ServiceError(message);
 }
 
-/**
- * Runs that the server started. Each is a command in a process of its own, so that a suite's code is loaded as it is
- * now, and can neither stall the server nor end it.
- */
+/** Runs that the server started. Each is a command in a process of its own, so that its work cannot stall the pages. */
 export class Jobs {
   private readonly jobs = new Map<string, Job>();
   private closing = false;

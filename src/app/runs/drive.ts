@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { awakeTime } from '../../common/awake-time';
 import { messageOf, ServiceError } from '../../common/errors';
 import { readSealStatus } from '../../decisions/seal-status';
 import type { DecisionHead } from '../../store/decisions';
@@ -38,7 +39,7 @@ export interface DriveOptions {
 /** Follows a run through the store, and gives its workflow a server and workers for as long as it needs them. */
 class Driver {
   private session?: Session;
-  private nudgedAt = 0;
+  private nudgedAt = -Infinity;
   private nudges = 0;
   private revision = 0;
   private announced?: number;
@@ -74,14 +75,14 @@ class Driver {
 
     const { revision, ...counters } = await readCounters(store.db, run);
     options.onProgress?.({ run: run.id, planned: run.planned, phase, ...counters });
-    if (this.session && revision !== this.revision) this.nudgedAt = Date.now();
+    if (this.session && revision !== this.revision) this.nudgedAt = awakeTime();
     this.revision = revision;
     if (this.session?.isLost()) await this.detach();
     if (this.session?.failure) throw this.session.failure;
     if (decided) {
       if (this.announced !== head.number) await options.onWaiting?.(head);
-      [this.announced, this.nudgedAt, this.nudges] = [head.number, Date.now(), 0];
-    } else if (Date.now() - this.nudgedAt > NUDGE_MS * 2 ** Math.min(this.nudges, 5)) {
+      [this.announced, this.nudgedAt, this.nudges] = [head.number, awakeTime(), 0];
+    } else if (awakeTime() - this.nudgedAt > NUDGE_MS * 2 ** Math.min(this.nudges, 5)) {
       await this.nudge(open?.queue, next);
     }
     this.listenFor(next);
@@ -113,7 +114,7 @@ class Driver {
     await this.session.signal();
     if (attached) await this.reportMissingWorkers(this.session, workQueue);
     if (attached || work || !(await this.answeredByOthers(this.session, next))) await this.session.startWorkers();
-    this.nudgedAt = Date.now();
+    this.nudgedAt = awakeTime();
     this.nudges++;
   }
 
@@ -140,7 +141,7 @@ class Driver {
 
   async detach(): Promise<void> {
     const { session } = this;
-    [this.session, this.awaited, this.nudgedAt, this.nudges] = [undefined, undefined, 0, 0];
+    [this.session, this.awaited, this.nudgedAt, this.nudges] = [undefined, undefined, -Infinity, 0];
     await session?.close();
   }
 
@@ -166,8 +167,8 @@ export async function drive(
         if (await driver.look()) break;
         failingSince = undefined;
       } catch (error) {
-        failingSince ??= Date.now();
-        if (!driver.mayRecover(error) || Date.now() - failingSince > PATIENCE_MS) {
+        failingSince ??= awakeTime();
+        if (!driver.mayRecover(error) || awakeTime() - failingSince > PATIENCE_MS) {
           throw new ServiceError(`${messageOf(error)}\nNothing is lost. Go on with: docket resume ${run.id}`, {
             cause: error,
           });
