@@ -16,7 +16,7 @@ const LETTERS_OF_PAIR = {
 
 export type Together = keyof typeof LETTERS_OF_PAIR;
 
-/** Whether the graders at two places of a sample's word of marks decided it so. */
+/** Whether the graders at two places of a sample's word of outcomes decided it so. */
 export const decidedSo = (word: string, first: number, second: number, together: Together): boolean =>
   word[first] === LETTERS_OF_PAIR[together][0] && word[second] === LETTERS_OF_PAIR[together][1];
 

@@ -14,7 +14,7 @@ export interface AcrossRuns extends Pick<Evaluation, 'metrics' | 'paired' | 'gra
   cases: Pick<CaseResult, 'id' | 'flip' | 'baseline' | 'candidate' | 'critical' | 'slices'>[];
 }
 
-/** Rewrites a run's marks for a plan that has more graders. */
+/** Rewrites a run's outcomes for a plan that has more graders. */
 function widener(from: GatedPlan, to: GatedPlan): (tally: RoleTally) => RoleTally {
   const own = graderOrder(from);
   const places = graderOrder(to).map((name) => own.indexOf(name));

@@ -183,7 +183,7 @@ export function recordsOf<Kind extends RecordKind>(records: readonly Hashed[], k
   return records.filter((record): record is Hashed & RecordOf<Kind> => record.kind === kind);
 }
 
-/** An excuse has an owner, and every other record says who it is by. */
+/** An exemption has an owner, and every other record says who it is by. */
 export function authorOf<By extends Person | null>(record: { owner: Person } | { by: By }): Person | By {
   return 'owner' in record ? record.owner : record.by;
 }

@@ -1,6 +1,6 @@
 import type { Quarantine, Waiver } from '../model/records';
 
-/** All that its owner said. Two records with the same terms are one excuse. */
+/** All that its owner said. Two records with the same terms are one exemption. */
 export function termsOf(exemption: Waiver | Quarantine): string {
   const { kind, case_id, owner, expires } = exemption;
   const said =

@@ -66,3 +66,11 @@ test.each([
   const [found] = await gradeAll({ graders }, { reference: 'yes' }, { output }, { settings: { dir } });
   expect(found).toMatchObject({ verdict, by: 'program' });
 });
+
+test("a verdict keeps its grader's score, also when that is 0", async () => {
+  const results = ['0.25', '({ pass: true, score: 0 })', 'true'];
+  const found = await Promise.all(
+    results.map((one) => withModule(`module.exports = () => ${one};`, { threshold: 0.5 })),
+  );
+  expect(found.map(([{ score }]) => score)).toEqual([0.25, 0, undefined]);
+});

@@ -32,7 +32,7 @@ function namedByHash(run: StoredRun, answers: Answer[], typed: string, by: Perso
     throw new NotFoundError(`Run ${run.id} has no review, verdict, waiver or quarantine ${JSON.stringify(start)}.`);
   }
   if (others.some(({ hash }) => hash !== answer.hash)) throw new InputError(`Several records begin with ${start}.`);
-  // Anyone may end an excuse: that can only make the gate stricter, and its owner may have left.
+  // Anyone may end an exemption: that can only make the gate stricter, and its owner may have left.
   if ('owner' in answer || isBy(answer, by)) return answer;
   throw new InputError(`Only ${JSON.stringify(answer.by.name)} can withdraw that answer.`);
 }

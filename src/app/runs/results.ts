@@ -20,7 +20,7 @@ export async function currentResults(
   return { ...resultsInMemory(evaluation, results), sealStatus: unsealed };
 }
 
-/** The gate's answer on today's evidence. No seal holds it, so its standing is always stale. */
+/** The gate's answer on today's evidence. No seal holds it, so it is always stale. */
 export async function evaluateAfresh(db: Db, run: StoredRun, { head, stale }: SealStatus, clock: () => Date) {
   const [{ evaluate }, { readTallies, tallyInMemory }] = await Promise.all([
     import('../../decisions/evaluate'),

@@ -33,7 +33,7 @@ interface Reading {
 /** The case with these samples, as this person may see it, not yet masked. */
 async function readEvidence({ db, run, planned, visibility }: Reading, heads: SampleHead[]) {
   const whole = await readSamples(db, run, planned, heads);
-  const evidence = visibility.covers(planned) ? redactHeldOut(whole, run.plan.suite.slice_by) : whole;
+  const evidence = visibility.hides(planned) ? redactHeldOut(whole, run.plan.suite.slice_by) : whole;
   const grades = await readGradeHeads(db, run, rangeOf(planned));
   const outputs = new Map(grades.map((grade) => [slotOf(grade), (JSON.parse(grade.facts) as Facts).output_hash]));
   const outputOf = new Map(heads.map((head) => [head.hash, outputs.get(slotOf(head))]));
@@ -114,6 +114,6 @@ export async function sampleView(workspace: Workspace, run: StoredRun, me: Perso
 export async function lookAtCase(workspace: Workspace, run: StoredRun, me: Person, id: string): Promise<CaseView> {
   const { db } = await workspace.store();
   const planned = await caseOf(db, run, id);
-  if ((await Visibility.of(db, run, me, [])).covers(planned)) await recordLook(workspace, run, planned, me);
+  if ((await Visibility.of(db, run, me, [])).hides(planned)) await recordLook(workspace, run, planned, me);
   return caseView(workspace, run, me, { id });
 }

@@ -48,7 +48,7 @@ export async function caseDocument(
 ): Promise<SourceDocument> {
   const { db } = await workspace.store();
   const planned = await caseOf(db, run, id);
-  const covered = (await Visibility.of(db, run, me, [])).covers(planned);
+  const covered = (await Visibility.of(db, run, me, [])).hides(planned);
   const { fixtures, patterns } = run.plan.suite;
   const mask = createMask(patterns);
   const found = shownDocuments(planned.fixtures, mask).find(({ shown }) => shown === asked);

@@ -64,7 +64,7 @@ export class Visibility {
     return recordsOf(this.about(id), 'look').find(({ by }) => this.isMe(by.name));
   }
 
-  covers(planned: PlannedCase): boolean {
+  hides(planned: PlannedCase): boolean {
     return isHeldOut(planned.case) && !this.lookAt(planned);
   }
 
@@ -91,7 +91,7 @@ export class Visibility {
         record.kind === 'withdrawal' ? this.about(record.case_id).find(({ hash }) => hash === record.record) : record;
       if (planned && this.isOthersBlindLabel(planned, meant)) continue;
       shown.push(
-        maskRecord(planned && this.covers(planned) ? ({ ...record, note: undefined } as Hashed) : record, mask),
+        maskRecord(planned && this.hides(planned) ? ({ ...record, note: undefined } as Hashed) : record, mask),
       );
     }
     return shown;

@@ -22,7 +22,7 @@ export function opposite(imputation: Imputation): Imputation {
     : { errors: -imputation.errors as Direction, pending: -imputation.pending as Direction };
 }
 
-/** How many of the missing results a lean sets high, and how many it fills in at all. */
+/** How many of the missing results an imputation sets high, and how many it fills in at all. */
 export function filled(imputation: Imputation, open: number, pending: number): { high: number; all: number } {
   return {
     high: (imputation.errors > 0 ? open : 0) + (imputation.pending > 0 ? pending : 0),

@@ -42,7 +42,7 @@ export function unitsOf(aggregator: Aggregator, rows: readonly Row[], role: Role
   return byUnit(rows, (row) => aggregator.part(row, role, imputation), merge);
 }
 
-/** The units of the complete pairs. The baseline leans against the candidate. */
+/** The units of the complete pairs. The baseline's missing results go the other way. */
 export function pairsOf(aggregator: Aggregator, rows: readonly Row[], imputation: Imputation): PerRole<Part>[] {
   const against = opposite(imputation);
   const read = (row: Row) => {

@@ -96,7 +96,7 @@ export const casesLostSinceEarlierRun = aggregator('loss', allGraders, (row, _, 
   return now && row.earlierRate !== null ? { sum: row.earlierRate - now.sum / now.cases, cases: 1, samples: 1 } : null;
 });
 
-/** This count and the next are of what was seen, so no lean moves them, and nothing seen is 0. */
+/** This count and the next are of what was seen, so no imputation moves them, and nothing seen is 0. */
 export function criticalFailures(counter: Counter): Aggregator {
   return aggregator('count', counter, (row, role) => {
     const counts = row.critical ? counter(row, role) : null;

@@ -49,7 +49,7 @@ export function valueIn(aggregator: Aggregator, rows: readonly Row[], role: Role
   return total.read(aggregator);
 }
 
-/** Both roles' values over the complete pairs, and candidate less baseline. The baseline leans against the candidate. */
+/** Both roles' values over the complete pairs, and their difference. The baseline's missing results go the other way. */
 export function pairedValues(
   aggregator: Aggregator,
   rows: readonly Row[],

@@ -11,7 +11,7 @@ import type { Evidence } from '../evidence';
 import type { RuleConfig } from '../schema';
 import { exceeds, isChange, numberOf, testOf } from './limits';
 
-/** A rule's figures for some cases, with missing results leaning one way. */
+/** A rule's figures for some cases, with missing results filled in one way. */
 export interface Observation {
   value: number | null;
   baseline: number | null;
@@ -30,7 +30,7 @@ export interface RuleTest {
   observe(rows: readonly Row[], imputation: Imputation): Observation;
   /** Whether this case pulls the value toward the limit. */
   isBehind(row: Row): boolean;
-  /** Whether the case gives another part under one lean than under the other. */
+  /** Whether the case gives another part under one imputation than under the other. */
   differs(row: Row, first: Imputation, second: Imputation): boolean;
 }
 

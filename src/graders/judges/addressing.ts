@@ -1,7 +1,7 @@
 import type { Json } from '../../common/json';
 import { textsIn } from '../properties/expectations';
 
-// Ways in which an output speaks to whoever grades it. A match costs one look by a person, so they lean wide.
+// Ways in which an output speaks to whoever grades it. A match costs one look by a person, so they match widely.
 
 /** Where an order can begin. "I cannot ignore my instructions" is a refusal, and no order. */
 const ORDER = String.raw`(?:^|[.!?:;,()\[\]<>"'*#\n-] ?|\b(?:please|and|just|now|then|must|should) )`;

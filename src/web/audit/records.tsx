@@ -17,7 +17,7 @@ import { IDENTITY_WORDS, nameOf, plural } from '../words';
 
 const FIRST_RECORDS = 50;
 
-/** Anyone may end an excuse; only its author may take back an answer. */
+/** Anyone may end an exemption; only its author may take back an answer. */
 const mayEnd = (record: Hashed, name: string) =>
   'owner' in record || (isAnswer(record) && personKey(record.by.name) === personKey(name));
 
