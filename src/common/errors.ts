@@ -37,3 +37,9 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
 }
+
+/** Something wrong in the suite file, at a path of keys. */
+export interface SettingProblem {
+  path: readonly PropertyKey[];
+  message: string;
+}

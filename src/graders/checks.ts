@@ -1,18 +1,14 @@
-import { messageOf } from '../common/errors';
+import { messageOf, type SettingProblem } from '../common/errors';
 import type { Case } from '../model/case';
 import { GuardedRegex } from '../privacy/guarded-regex';
-import { fieldQuestions, isJudge, judgeOf } from './judges/settings';
+import { fieldQuestions, judgeOf, needsBaseline } from './judges/settings';
 import { EMPTY_REPLY } from './needs';
 import { expectationsOf, PROPERTY_FIELDS } from './properties/expectations';
 import { LooseText } from './reading/text';
-import type { ConfigOf, GraderConfig } from './schema';
+import { definitionOf, type GraderConfig } from './schema';
 import { graderNamed, stepOf } from './settle';
 import type { GradingConfig } from './types';
-
-interface GraderProblem {
-  path: (string | number)[];
-  message: string;
-}
+import { SettingError } from './verdict-draft';
 
 const NO_JUDGE = 'needs a judge, and the suite sets none; add one such as judge: { type: openai, model: … }';
 
@@ -25,51 +21,38 @@ function faultOf(work: () => unknown): string | undefined {
   }
 }
 
-function categoriesFault({ categories, passing }: ConfigOf<'judge'>): string | undefined {
-  if (!categories && !passing) return undefined;
-  if (!categories || !passing) return 'categories and passing go together';
-  const names = Object.keys(categories);
-  if (new Set(names.map((name) => name.trim().toLowerCase())).size < names.length) {
-    return 'two categories differ only in letter case';
+function* problemsOfGrader(config: GradingConfig, name: string, grader: GraderConfig): Generator<SettingProblem> {
+  const { by, problems, inlined } = definitionOf(grader);
+  if ([...PROPERTY_FIELDS, EMPTY_REPLY].includes(name) || (name === 'human' && by !== 'human')) {
+    yield { path: [], message: `${name} is the name of a built-in grader of cases; choose another` };
   }
-  const unknown = passing.find((name) => !names.includes(name));
-  if (unknown !== undefined) return `${unknown} is not one of the categories: ${names.join(', ')}`;
-  return names.every((name) => passing.includes(name)) ? 'every category passes, so it could never fail' : undefined;
-}
-
-/** Each fault, with the key that it is about. */
-function* faultsOfGrader(
-  config: GradingConfig,
-  name: string,
-  grader: GraderConfig,
-): Generator<[string[], string | undefined]> {
-  if ([...PROPERTY_FIELDS, EMPTY_REPLY].includes(name) || (name === 'human' && grader.type !== 'human')) {
-    yield [[], `${name} is the name of a built-in grader of cases; choose another`];
+  if (by === 'judge' && !judgeOf(config, name)) yield { path: [], message: `${name} ${NO_JUDGE}` };
+  if (needsBaseline(config, name) && config.baseline === undefined) {
+    yield { path: [], message: `${name} compares with the baseline, and the suite has none` };
   }
-  if (isJudge(grader) && !judgeOf(config, name)) yield [[], `${name} ${NO_JUDGE}`];
-  if (grader.type === 'judge') yield [['passing'], categoriesFault(grader)];
-  if (grader.type === 'pairwise' && config.baseline === undefined)
-    yield [[], `${name} compares with the baseline, and the suite has none`];
-  const hasValue = 'value' in grader && grader.value !== undefined;
-  if (hasValue && grader.reference !== undefined) yield [['value'], 'give value or reference, not both'];
-  if (grader.type === 'sum' && grader.total !== undefined && (hasValue || grader.reference !== undefined)) {
-    yield [['total'], 'give total, value or reference, not two of them'];
+  const { value, reference, extract } = grader;
+  if (value !== undefined && reference !== undefined) {
+    yield { path: ['value'], message: 'give value or reference, not both' };
   }
-  const extract = 'extract' in grader ? grader.extract : undefined;
-  const badExtract = extract === undefined ? undefined : faultOf(() => new GuardedRegex(extract));
-  if (badExtract) return yield [['extract'], badExtract];
-  if (grader.type === 'json_schema' && typeof grader.schema === 'string') return;
-  const fault = faultOf(() => stepOf(config, name));
-  const key = fault?.includes('known locale') ? 'locale' : grader.type === 'json_schema' ? 'schema' : 'value';
-  yield [key in grader ? [key] : [], fault];
+  yield* problems?.(grader) ?? [];
+  const badExtract = extract && faultOf(() => new GuardedRegex(extract));
+  if (badExtract) return yield { path: ['extract'], message: badExtract };
+  // Its file could not be read, which was said then.
+  if (inlined && typeof Reflect.get(grader, inlined.key) === 'string') return;
+  try {
+    stepOf(config, name);
+  } catch (error) {
+    const key = error instanceof SettingError ? error.key : 'value';
+    yield { path: key in grader ? [key] : [], message: messageOf(error) };
+  }
 }
 
 /** What is wrong with a suite's graders and patterns, beyond their form. */
-export function checkGraders(config: GradingConfig): GraderProblem[] {
-  const problems: GraderProblem[] = [];
+export function checkGraders(config: GradingConfig): SettingProblem[] {
+  const problems: SettingProblem[] = [];
   for (const [name, grader] of Object.entries(config.graders)) {
-    for (const [keys, message] of faultsOfGrader(config, name, grader)) {
-      if (message) problems.push({ path: ['graders', name, ...keys], message });
+    for (const { path, message } of problemsOfGrader(config, name, grader)) {
+      problems.push({ path: ['graders', name, ...path], message });
     }
   }
   for (const [name, source] of Object.entries(config.patterns ?? {})) {

@@ -2,9 +2,9 @@ import { fingerprint } from '../common/hash';
 import { matchesWhere, scopeFields } from '../common/where';
 import type { Case } from '../model/case';
 import type { Decider, GraderInfo } from '../model/verdict';
-import { fieldQuestions, isJudge, judgeFingerprint, judgeOf } from './judges/settings';
+import { fieldQuestions, judgeFingerprint, judgeOf } from './judges/settings';
 import { expectationsOf, PROPERTY_FIELDS } from './properties/expectations';
-import { filesOfGrader } from './schema';
+import { definitionOf, filesOfGrader } from './schema';
 import { graderNamed } from './settle';
 import type { GradingConfig } from './types';
 
@@ -22,12 +22,11 @@ export function gradersFor(config: GradingConfig, testCase: Case): string[] {
   return names;
 }
 
-const DECIDERS = new Map<string, Decider>([
-  ['module', 'program'],
-  ['command', 'program'],
-  ['rubric', 'judge'],
-  ['human', 'human'],
-]);
+/** Who has the last word on a property field, or on the `human` that a case asks for. */
+function deciderOfField(name: string, hasJudge: boolean): Decider {
+  if (name === 'rubric') return hasJudge ? 'judge' : 'human';
+  return name === 'human' ? 'human' : 'code';
+}
 
 /** With `cases`, a property field is given a judge only if one of them can send it a question. */
 export function describeGraders(
@@ -48,7 +47,7 @@ export function describeGraders(
     const settings = { ...grader, judge: undefined };
     return {
       type,
-      by: isJudge(grader) ? 'judge' : type === 'rubric' && !judge ? 'human' : (DECIDERS.get(type) ?? 'code'),
+      by: grader ? definitionOf(grader).by : deciderOfField(name, judge !== undefined),
       version: fingerprint({ type, settings, files, patterns, judge }),
       ...(grader?.stage !== undefined && { stage: grader.stage }),
       ...(judge && { judge }),

@@ -1,5 +1,7 @@
-import type { Judges } from './judges/open';
-import { isJudge, judgeOf } from './judges/settings';
+import { itemJudge } from './judges/items';
+import { createJudges } from './judges/open';
+import { judgeOf } from './judges/settings';
+import { definitionOf } from './schema';
 import { graderNamed } from './settle';
 import type { GradeSettings, GradingConfig } from './types';
 import type { Helper } from './verdict-draft';
@@ -9,27 +11,30 @@ export interface Helpers {
   close(): Promise<void>;
 }
 
-/** Opens the judges and programs that these graders refer samples to. Code alone loads none of this. */
+/** Opens the judges and programs that these graders refer samples to. */
 export async function openHelpers(config: GradingConfig, names: string[], settings: GradeSettings): Promise<Helpers> {
   const byGrader = new Map<string, Helper>();
-  const opened: { close(): Promise<void> }[] = [];
+  const judges = createJudges(settings);
+  const opened: { close(): Promise<void> }[] = [judges];
   const close = async () => void (await Promise.all(opened.map((one) => one.close())));
-  let judges: Judges | undefined;
+
+  async function open(name: string): Promise<Helper | undefined> {
+    const model = judgeOf(config, name);
+    const ask = model && (await judges.open(model));
+    const grader = graderNamed(config, name);
+    if (!grader) return ask && itemJudge(ask);
+    const definition = definitionOf(grader);
+    if (definition.by === 'judge') return ask && definition.open(grader, ask);
+    if (definition.by !== 'program') return undefined;
+    const program = await definition.open(grader, settings);
+    opened.push(program);
+    return program.helper;
+  }
+
   try {
     for (const name of names) {
-      const grader = graderNamed(config, name);
-      const model = judgeOf(config, name);
-      if (model) {
-        if (!judges) {
-          judges = (await import('./judges/open')).createJudges(settings);
-          opened.push(judges);
-        }
-        byGrader.set(name, await judges.open(model, isJudge(grader) ? grader : undefined));
-      } else if (grader?.type === 'module' || grader?.type === 'command') {
-        const program = await (await import('./programs/open')).openProgram(grader, settings);
-        opened.push(program);
-        byGrader.set(name, program.helper);
-      }
+      const helper = await open(name);
+      if (helper) byGrader.set(name, helper);
     }
   } catch (error) {
     await close();

@@ -9,7 +9,7 @@ import { beneath, markFailed, startSpan } from '../telemetry/spans';
 import { openHelpers } from './helpers';
 import { gradersDue } from './judges/settings';
 import { SampleView } from './reading/view';
-import { graderNamed, invertIf, settle, stepOf } from './settle';
+import { definitionNamed, graderNamed, invertIf, settle, stepOf } from './settle';
 import type { GradeSettings, Grading, GradingConfig, Subject } from './types';
 import { clip, type Delegation, type VerdictDraft } from './verdict-draft';
 
@@ -43,7 +43,7 @@ export async function openGrading(config: GradingConfig, names: string[], settin
 
   async function delegate(name: string, delegation: Delegation, subject: Subject, span: Span): Promise<Verdict> {
     const grader = graderNamed(config, name);
-    const by = grader?.type === 'module' || grader?.type === 'command' ? 'program' : 'judge';
+    const by = definitionNamed(config, name)?.by === 'program' ? 'program' : 'judge';
     const helper = helpers.byGrader.get(name);
     let draft: VerdictDraft = { verdict: 'error', reason: `No ${by} is set for this grader.` };
     try {

@@ -5,6 +5,7 @@ import type { Verdict } from '../model/verdict';
 import { addressesJudge } from './judges/addressing';
 import { gradersDue } from './judges/settings';
 import { EMPTY_REPLY, LEAKS } from './needs';
+import { definitionOf } from './schema';
 import { graderNamed } from './settle';
 import type { GradingConfig } from './types';
 
@@ -13,25 +14,14 @@ import type { GradingConfig } from './types';
 type Plan = PlanOf<GradingConfig>;
 type Answer = Extract<Sample, { status: 'answered' }>;
 
-/** Saying nothing can pass these, so their pass does not show that nothing was to be said. */
-const PASSED_BY_SILENCE = [
-  LEAKS,
-  'rubric',
-  'budget',
-  'citation_validity',
-  'faithfulness',
-  'judge',
-  'not_invented',
-  'pairwise',
-  'tool_calls',
-];
+const FIELDS_PASSED_BY_SILENCE = [LEAKS, 'rubric'];
 
 function failsAsEmpty({ suite, seed }: Plan, planned: PlannedCase, { reply, role }: Answer, verdicts: Verdict[]) {
   if (!isEmptyReply(reply) || verdicts.some(({ verdict }) => verdict === 'fail')) return false;
   const due = gradersDue(suite, { ...planned, role }, seed);
   const asksForContent = (name: string) => {
     const grader = graderNamed(suite, name);
-    return !(grader && 'not' in grader && grader.not) && !PASSED_BY_SILENCE.includes(grader?.type ?? name);
+    return grader ? !grader.not && !definitionOf(grader).passedBySilence : !FIELDS_PASSED_BY_SILENCE.includes(name);
   };
   return due.length > 0 && !due.some(asksForContent);
 }

@@ -2,7 +2,6 @@ import { messageOf } from '../common/errors';
 import type { Json } from '../common/json';
 import type { Case } from '../model/case';
 import { namedPatterns } from '../privacy/patterns';
-import { createCheck } from './code';
 import type { Test } from './code/check';
 import { action } from './properties/action';
 import { expectationsOf } from './properties/expectations';
@@ -12,7 +11,7 @@ import { mustInclude } from './properties/must-include';
 import { mustNotContain } from './properties/must-not-contain';
 import { createSelector, expectedOf, turnOf } from './reading/select';
 import type { SampleView } from './reading/view';
-import type { GraderConfig } from './schema';
+import { definitionOf, type GraderConfig } from './schema';
 import type { GradingConfig } from './types';
 import { type CodeStep, type Delegation, NothingFound, type VerdictDraft } from './verdict-draft';
 
@@ -22,10 +21,11 @@ const waitFor = (question = "A person's verdict is needed.") => ({
 
 /** Throws on bad settings. */
 function createStep(config: GraderConfig): CodeStep {
-  if (config.type === 'human') return waitFor(config.rubric);
+  const definition = definitionOf(config);
+  if (definition.by === 'human') return waitFor(definition.question(config));
   const select = createSelector(config);
-  const check = createCheck(config);
-  const value = 'value' in config ? config.value : undefined;
+  const check = definition.by === 'code' ? definition.check(config) : undefined;
+  const { value } = config;
   const fixedTest = check && ('test' in check ? check.test : value === undefined ? undefined : check.expect(value));
   // The samples of one case come together, so the last case's test is worth keeping.
   let last: { expected: Json; test: Test } | undefined;
@@ -58,7 +58,7 @@ function createStep(config: GraderConfig): CodeStep {
 }
 
 export function invertIf(config: GraderConfig | undefined, draft: VerdictDraft): VerdictDraft {
-  if (!(config && 'not' in config && config.not)) return draft;
+  if (!config?.not) return draft;
   if (draft.verdict === 'fail') return { ...draft, verdict: 'pass', reason: `${draft.reason} That is as wanted.` };
   if (draft.verdict === 'pass') return { ...draft, verdict: 'fail', reason: `${draft.reason} The opposite is wanted.` };
   return draft;
@@ -66,6 +66,12 @@ export function invertIf(config: GraderConfig | undefined, draft: VerdictDraft):
 
 export function graderNamed(config: GradingConfig, name: string): GraderConfig | undefined {
   return Object.hasOwn(config.graders, name) ? config.graders[name] : undefined;
+}
+
+/** `undefined` for a property field. */
+export function definitionNamed(config: GradingConfig, name: string) {
+  const grader = graderNamed(config, name);
+  return grader && definitionOf(grader);
 }
 
 const stepsBySuite = new WeakMap<GradingConfig, Map<string, CodeStep>>();

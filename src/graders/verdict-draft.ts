@@ -37,6 +37,21 @@ export interface CodeStep {
 
 export type Helper = (delegation: Delegation, subject: Subject) => Promise<VerdictDraft>;
 
+export interface OpenHelper {
+  helper: Helper;
+  close(): Promise<void>;
+}
+
+/** A grader cannot work with what this key says. Any other error is put down to its `value`. */
+export class SettingError extends Error {
+  constructor(
+    readonly key: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 /** A path or `extract` found nothing in the output. That fails, with or without `not`. */
 export class NothingFound extends Error {}
 

@@ -1,11 +1,11 @@
 import type { PlacedCase } from '../cases/read';
+import type { SettingProblem } from '../common/errors';
 import { type Problems, quoted } from '../files/problems';
 import { checkCase, gradersFor } from '../graders/describe';
 import type { Case } from '../model/case';
 import { checkModel, checkSystem } from '../systems/check';
 import { noSuch } from './names';
 import type { SuiteConfig } from './schema';
-import type { SettingProblem } from './validate';
 
 /** The graders of each case, in order. A case without any, or that lacks what one needs, is added to `problems`. */
 export function assignGraders(config: SuiteConfig, cases: PlacedCase[], problems: Problems): string[][] {
@@ -27,7 +27,7 @@ export function systemProblems({ systems, judge, graders }: SuiteConfig, cases: 
     ...Object.entries(systems).flatMap(([name, system]) => under(['systems', name], checkSystem(system, cases))),
     ...(judge ? under(['judge'], checkModel(judge)) : []),
     ...Object.entries(graders).flatMap(([name, grader]) =>
-      'judge' in grader && grader.judge ? under(['graders', name, 'judge'], checkModel(grader.judge)) : [],
+      grader.judge ? under(['graders', name, 'judge'], checkModel(grader.judge)) : [],
     ),
   ];
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
-import { InputError, type Problem } from '../common/errors';
+import { InputError, type Problem, type SettingProblem } from '../common/errors';
 import { isJsonObject, type Json, toPlain } from '../common/json';
 import { type Document, kindOf } from '../files/document';
 import { inMegabytes, LIMITS, measure, TOO_DEEP } from '../files/limits';
@@ -10,7 +10,7 @@ import type { SuiteOrigin } from '../model/plan';
 import { defaultName, describeUnnamed, type UnnamedSuite } from './identity';
 import { nameProblems, soleCandidate } from './names';
 import { type SuiteConfig, suiteSchema } from './schema';
-import { describeSettingProblem, type SettingProblem, validate } from './validate';
+import { describeSettingProblem, validate } from './validate';
 
 const DEFAULT_NAMES = ['docket.yaml', 'docket.yml', 'docket.json'];
 

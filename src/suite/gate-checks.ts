@@ -1,3 +1,4 @@
+import type { SettingProblem } from '../common/errors';
 import { fieldText, matchesWhere, scopeFields, type Where } from '../common/where';
 import {
   describeMetrics,
@@ -15,7 +16,6 @@ import { personKey } from '../review/quorum';
 import type { ReviewersConfig } from '../review/schema';
 import { noSuch } from './names';
 import type { SuiteConfig } from './schema';
-import type { SettingProblem } from './validate';
 
 /** Each key with what is wrong with it, if anything is. */
 type Faults = [key: string, message: string | false | undefined][];

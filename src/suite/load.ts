@@ -2,6 +2,7 @@ import { changelogStatus, readChangelog } from '../cases/changelog';
 import { applySideSplits } from '../cases/side-splits';
 import { unifySlices } from '../cases/slices';
 import { caseHash, contentHash, inputHash, setVersion } from '../cases/version';
+import type { SettingProblem } from '../common/errors';
 import { secretsIn } from '../common/secrets';
 import { Problems } from '../files/problems';
 import { checkGraders, describeGraders, graderWarnings } from '../graders/describe';
@@ -12,14 +13,13 @@ import type { SuitePlace } from './file';
 import { readSuiteFile, type SuiteFile } from './file';
 import { hashFixtures } from './fixtures';
 import { checkGate } from './gate-checks';
-import { hashNamedFiles, inlineSchemas } from './named-files';
+import { hashNamedFiles, inlineFiles } from './named-files';
 import { makePins } from './pins';
 import { noticeProgramSecrets } from './program-secrets';
 import { gitRevision } from './revision';
 import { scopeProblems, scopeWarnings } from './scopes';
 import { describeSystemCode } from './system-code';
 import type { LoadedSuite } from './types';
-import type { SettingProblem } from './validate';
 
 export interface LoadOptions extends Partial<SuitePlace> {
   /** Default: git's commit and uncommitted changes. */
@@ -33,7 +33,7 @@ export async function readSuiteConfig(
 ): Promise<Pick<SuiteFile, 'path' | 'dir' | 'config'>> {
   const problems = new Problems();
   const suite = await readSuiteFile(path, { cwd, nameFor }, problems);
-  await inlineSchemas(suite, cwd, problems);
+  await inlineFiles(suite, cwd, problems);
   for (const problem of checkGraders(suite.config)) problems.add(suite.locate(problem));
   problems.throwIfAny();
   return { path: suite.path, dir: suite.dir, config: suite.config };
@@ -54,7 +54,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   const revision = options.revision ?? gitRevision(dir);
 
   const beforeGraders = problems.count;
-  await inlineSchemas(suite, cwd, problems);
+  await inlineFiles(suite, cwd, problems);
   report(checkGraders(config));
   const gradersAreSound = problems.count === beforeGraders;
   const named = await hashNamedFiles(suite, cwd, problems);

@@ -1,10 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, relative, resolve } from 'node:path';
-import { isJsonObject, type JsonObject, toPlain } from '../common/json';
+import type { SettingProblem } from '../common/errors';
+import { isJsonObject, toPlain } from '../common/json';
 import { LIMITS } from '../files/limits';
 import { type Problems, quoted } from '../files/problems';
 import { checkSize, shownPath, whyUnreadable } from '../files/text';
-import { filesOfGrader } from '../graders/schema';
+import { definitionOf, filesOfGrader } from '../graders/schema';
 import { filesOfSystem, type SystemConfig } from '../systems/schema';
 import { readSettings, type SuiteFile, statOf } from './file';
 import { filesMatching } from './globs';
@@ -12,25 +13,22 @@ import { withImports } from './imports';
 import { hashFile, pinName, versionOf } from './pins';
 import { filesOfMainModule } from './python-imports';
 import { isOwnCode } from './system-code';
-import type { SettingProblem } from './validate';
 
-/** Replaces the path of each JSON Schema by its content, so that an audit needs no file. */
-export async function inlineSchemas(
-  { config, dir, locate }: SuiteFile,
-  cwd: string,
-  problems: Problems,
-): Promise<void> {
+/** Replaces each path of a file that a grader inlines by its content, so that an audit needs no file. */
+export async function inlineFiles({ config, dir, locate }: SuiteFile, cwd: string, problems: Problems): Promise<void> {
   for (const [name, grader] of Object.entries(config.graders)) {
-    if (grader.type !== 'json_schema' || typeof grader.schema !== 'string') continue;
-    const complain = (message: string) => problems.add(locate({ path: ['graders', name, 'schema'], message }));
-    const path = resolve(dir, grader.schema);
+    const { inlined } = definitionOf(grader);
+    const file: unknown = inlined && Reflect.get(grader, inlined.key);
+    if (!inlined || typeof file !== 'string') continue;
+    const complain = (message: string) => problems.add(locate({ path: ['graders', name, inlined.key], message }));
+    const path = resolve(dir, file);
     if (!statOf(path)) {
-      complain(`there is no file ${quoted(grader.schema)}`);
+      complain(`there is no file ${quoted(file)}`);
       continue;
     }
     const document = await readSettings(path, cwd).catch((error) => problems.absorb(error));
-    if (isJsonObject(document?.value)) grader.schema = toPlain(document.value) as JsonObject;
-    else if (document) complain(`${quoted(grader.schema)} must hold a JSON Schema, which is an object`);
+    if (isJsonObject(document?.value)) Reflect.set(grader, inlined.key, toPlain(document.value));
+    else if (document) complain(`${quoted(file)} must hold ${inlined.holds}, which is an object`);
   }
 }
 
@@ -136,7 +134,7 @@ export async function hashNamedFiles(
 
   const graderFiles = new Map<string, string>();
   for (const [name, grader] of Object.entries(config.graders)) {
-    for (const file of grader.type === 'json_schema' ? [] : filesOfGrader(grader)) {
+    for (const file of filesOfGrader(grader)) {
       const own = await pin([file], ['graders', name, grader.type === 'command' ? 'run' : 'file']);
       graderFiles.set(file, version(null, [...own, ...watched.flat()]));
     }

@@ -1,8 +1,8 @@
 import { closest } from 'fastest-levenshtein';
+import type { SettingProblem } from '../common/errors';
 import { quoted } from '../files/problems';
 import { RELEASED, type SuiteConfig } from './schema';
 import { BUILT_IN_TIERS } from './tiers';
-import type { SettingProblem } from './validate';
 
 export function soleCandidate({ systems, baseline }: Pick<SuiteConfig, 'systems' | 'baseline'>): string | undefined {
   const others = Object.keys(systems).filter((name) => name !== baseline);

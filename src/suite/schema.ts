@@ -3,7 +3,7 @@ import { CASE_FIELDS, type CaseField, MOST_REPEATS } from '../cases/fields';
 import { tableSettings, whereSchema } from '../common/schemas';
 import { customMetricsSchema } from '../compare/metrics/schema';
 import { gateSchema } from '../gate/schema';
-import { graderSchema, patternsSchema } from '../graders/schema';
+import { graderSchema } from '../graders/schema';
 import { modelSchema, systemSchema } from '../systems/schema';
 import { quarantineSchema, waiverSchema } from './exemptions';
 import { notifySchema } from './notify-schema';
@@ -87,7 +87,9 @@ export const suiteSchema = z.strictObject({
   graders: named(graderSchema)
     .default(() => ({}))
     .describe('What decides each property, by name. Property fields need no entry.'),
-  patterns: patternsSchema.default(() => ({})),
+  patterns: named(z.string().min(1))
+    .default(() => ({}))
+    .describe("The suite's own named patterns: a regular expression for each name, used as <NAME pattern>."),
   metrics: customMetricsSchema,
   gate: gateSchema,
   trace_url: traceUrl.optional().describe('A link to a trace in your tracing back end, with {trace_id} in it.'),

@@ -1,10 +1,10 @@
+import type { SettingProblem } from '../common/errors';
 import { fieldText, matchesWhere, scopeFields, type Where } from '../common/where';
 import { keyword } from '../files/names';
 import { quoted } from '../files/problems';
 import type { Case } from '../model/case';
 import { noSuch } from './names';
 import type { SuiteConfig } from './schema';
-import type { SettingProblem } from './validate';
 
 interface Scope {
   path: SettingProblem['path'];

@@ -1,16 +1,11 @@
 import { closest } from 'fastest-levenshtein';
 import type { z } from 'zod';
+import type { SettingProblem } from '../common/errors';
 import { ExactNumber, isJsonObject } from '../common/json';
 import { type KeyPath, kindOf } from '../files/document';
 import { keyword } from '../files/names';
 import { quoted } from '../files/problems';
 import { readYesNo } from '../files/yes-no';
-
-/** Something wrong in the suite file, at a path of keys. */
-export interface SettingProblem {
-  path: KeyPath;
-  message: string;
-}
 
 interface Fault extends SettingProblem {
   /** The types that would have fitted. */

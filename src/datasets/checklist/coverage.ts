@@ -4,6 +4,7 @@ import { asText } from '../../common/json';
 import { fieldText } from '../../common/where';
 import { count, percent, plural, someOf } from '../../common/words';
 import { looseName } from '../../files/names';
+import { definitionNamed } from '../../graders/settle';
 import type { Case } from '../../model/case';
 import type { SuiteConfig } from '../../suite/schema';
 import { type CheckOutcome, holds, notApplicable, toDo } from './item';
@@ -121,7 +122,7 @@ export function properties(cases: Case[], config: SuiteConfig, gradersOf: string
   const matchesProse = ({ reference }: Case, at: number) =>
     typeof reference === 'string' &&
     reference.trim().split(/\s+/).length > MOST_WORDS_TO_MATCH &&
-    gradersOf[at]?.some((name) => config.graders[name]?.type === 'equals');
+    gradersOf[at]?.some((name) => definitionNamed(config, name)?.isWordForWord);
   const prose = cases.filter(matchesProse);
   if (prose.length > 0) {
     return toDo(

@@ -2,31 +2,23 @@ import { turnCount } from '../../cases/inputs';
 import { fingerprint } from '../../common/hash';
 import type { Json, JsonObject } from '../../common/json';
 import { questionOf } from '../../graders/judges/items';
-import { isJudge, JUDGED_FIELDS, type JudgeConfig } from '../../graders/judges/settings';
+import { JUDGED_FIELDS, judgeDefinition } from '../../graders/judges/settings';
 import { turnOf } from '../../graders/reading/select';
 import { SampleView } from '../../graders/reading/view';
+import type { GraderConfig } from '../../graders/schema';
 import { graderNamed, settle } from '../../graders/settle';
 import type { Delegation } from '../../graders/verdict-draft';
 import type { Case } from '../../model/case';
 import type { Answered } from '../../model/response';
 import type { SuiteConfig } from '../../suite/schema';
 
-function propertyOf(grader: JudgeConfig): string {
-  if (grader.type === 'faithfulness') {
-    const share = Number(grader.threshold ?? 1);
-    return `The retrieved passages support ${share < 1 ? `at least ${share} of the claims` : 'each claim'} of the output.`;
-  }
-  if (grader.type === 'pairwise') return `The output is no worse than baseline_output by this: ${grader.rubric}`;
-  const { rubric, categories, passing = [] } = grader;
-  return categories ? `${rubric} It is ${passing.map((name) => `${name} (${categories[name]})`).join(' or ')}` : rubric;
-}
-
 /** What a person must decide, in the words that the judge is given. */
-function passIf(grader: JudgeConfig | undefined, testCase: Case, { items = [] }: Delegation): string {
-  if (!grader) return `The answer to each is yes. ${items.map(questionOf).join(' ').replaceAll('\n', ' ')}`;
+function passIf(grader: GraderConfig | undefined, testCase: Case, { items = [] }: Delegation): string {
+  const judge = judgeDefinition(grader);
+  if (!grader || !judge) return `The answer to each is yes. ${items.map(questionOf).join(' ').replaceAll('\n', ' ')}`;
   const turn = turnCount(testCase) > 1 ? `Of reply ${turnOf(grader, testCase) + 1}: ` : '';
   const part = grader.output === undefined ? '' : `Of the output's ${grader.output}: `;
-  return `${turn}${part}${grader.not ? 'This is NOT so: ' : ''}${propertyOf(grader)}`;
+  return `${turn}${part}${grader.not ? 'This is NOT so: ' : ''}${judge.passesIf(grader)}`;
 }
 
 /** A sample as a line for people to label, with no trace of a verdict. `undefined` when no judge would be asked. */
@@ -38,11 +30,10 @@ export function lineToLabel(
   const view = new SampleView(testCase, answer);
   const delegation = settle(config, name, view);
   if (delegation.verdict) return undefined;
-  const named = graderNamed(config, name);
-  const grader = isJudge(named) ? named : undefined;
+  const grader = graderNamed(config, name);
+  const needs = judgeDefinition(grader)?.needs;
   const { retrieved } = view.reply(delegation.turn);
-  if ((grader?.type === 'pairwise' && !counterpart) || (grader?.type === 'faithfulness' && !retrieved))
-    return undefined;
+  if ((needs === 'baseline' && !counterpart) || (needs === 'retrieved' && !retrieved)) return undefined;
 
   const { input, turns, reference, metadata } = testCase;
   const field = JUDGED_FIELDS.find((one) => one === name);

@@ -3,7 +3,7 @@ import { InputError } from '../../common/errors';
 import type { Json } from '../../common/json';
 import { quoted } from '../../files/problems';
 import { describeGraders } from '../../graders/describe';
-import { fieldQuestions, JUDGED_FIELDS } from '../../graders/judges/settings';
+import { fieldQuestions, JUDGED_FIELDS, judgeDefinition } from '../../graders/judges/settings';
 import { SampleView } from '../../graders/reading/view';
 import { graderNamed, settle } from '../../graders/settle';
 import type { Answered } from '../../model/response';
@@ -31,10 +31,11 @@ export function answerOf({ earlier_replies, retrieved }: LabelledOutput, output:
 }
 
 function lacks(config: SuiteConfig, name: string, item: LabelledOutput): string | undefined {
-  const type = graderNamed(config, name)?.type;
-  if (!type && fieldQuestions(item.case, name) === 0) return name;
-  if (type === 'pairwise' && item.baseline_output === undefined) return 'baseline_output';
-  if (type === 'faithfulness' && !item.retrieved) return 'retrieved';
+  const grader = graderNamed(config, name);
+  const needs = judgeDefinition(grader)?.needs;
+  if (!grader && fieldQuestions(item.case, name) === 0) return name;
+  if (needs === 'baseline' && item.baseline_output === undefined) return 'baseline_output';
+  if (needs === 'retrieved' && !item.retrieved) return 'retrieved';
   const earlier = turnCount(item.case) - 1;
   return (item.earlier_replies?.length ?? 0) === earlier ? undefined : `earlier_replies, a list of ${earlier}`;
 }

@@ -2,12 +2,15 @@ import { asText, isJsonObject, type Json } from '../../common/json';
 import { Decimal, isNumber } from '../reading/decimals';
 import { asStructure, isFenced } from '../reading/json-text';
 import { comparable } from '../reading/text';
+import { decide, quote, quoteAll } from '../verdict-draft';
+import { type Check, expectedList } from './check';
 
 const isStructure = (value: Json) => Array.isArray(value) || isJsonObject(value);
 
 interface Leniency {
   ignore_case?: boolean;
   exact?: boolean;
+  output?: string;
 }
 
 /** Equal in type and content, whatever the order of keys, outer white space, Unicode form or spelling of a number. */
@@ -29,11 +32,24 @@ export function sameJson(a: Json | undefined, b: Json | undefined, config: Lenie
 }
 
 /** Models and CSV files give text, so text may stand for the number, boolean or structure that it spells. */
-export function sameValue(actual: Json, expected: Json, config: Leniency & { output?: string }): boolean {
+export function sameValue(actual: Json, expected: Json, config: Leniency): boolean {
   if (expected === null && config.output !== undefined) return actual === null;
   if (isStructure(actual) || isStructure(expected)) {
     return !(config.exact && isFenced(actual)) && sameJson(asStructure(actual), asStructure(expected), config);
   }
   if (isNumber(actual) && isNumber(expected)) return sameJson(actual, expected);
   return sameJson(asText(actual), asText(expected), config);
+}
+
+export function sameAsAny(config: Leniency): Check {
+  return {
+    expect(expected) {
+      const allowed = expectedList(expected);
+      const listed = quoteAll(allowed);
+      return (actual) => {
+        const passed = allowed.some((value) => sameValue(actual, value, config));
+        return decide(passed, `The output is ${quote(actual)}, which is ${passed ? '' : 'not '}one of ${listed}.`);
+      };
+    },
+  };
 }

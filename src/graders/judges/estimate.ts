@@ -3,8 +3,7 @@ import type { Case } from '../../model/case';
 import { estimateQuestion } from '../../systems/estimate';
 import { graderNamed } from '../settle';
 import type { GradingConfig } from '../types';
-import { PROPERTY_PROMPT } from './prompts';
-import { estimateJudging, isJudge, judgeOf, promptOf } from './settings';
+import { estimateJudging, judgeOf, needsBaseline, promptOf } from './settings';
 
 /** The most calls that one grader makes for one sample, and their cost. `undefined` when it asks no judge. */
 export async function estimateGrader(config: GradingConfig, testCase: Case, name: string) {
@@ -12,10 +11,10 @@ export async function estimateGrader(config: GradingConfig, testCase: Case, name
   const calls = model ? estimateJudging(config, testCase, [name]) : 0;
   if (!model || calls === 0) return undefined;
   const grader = graderNamed(config, name);
-  const { system, closing } = isJudge(grader) ? promptOf(grader) : PROPERTY_PROMPT;
+  const { system, closing } = promptOf(grader);
   const rubric = (grader && 'rubric' in grader ? grader.rubric : testCase.rubric) ?? '';
   const material = [system, closing, rubric, testCase.input, testCase.reference ?? ''];
-  const answers = turnCount(testCase) + Number(grader?.type === 'pairwise');
+  const answers = turnCount(testCase) + Number(needsBaseline(config, name));
   const cost = await estimateQuestion(model, material, answers);
   return { calls, cost_usd: cost === null ? null : cost * calls };
 }

@@ -3,16 +3,22 @@ import type { Case } from '../../model/case';
 import type { ModelConfig } from '../../systems/schema';
 import { expectationsOf } from '../properties/expectations';
 import { helperOf } from '../properties/hand-on';
-import type { ConfigOf, GraderConfig } from '../schema';
+import { definitionOf, type GraderConfig } from '../schema';
 import { graderNamed } from '../settle';
 import type { GradingConfig, Subject } from '../types';
 import * as prompts from './prompts';
 
-export type JudgeConfig = ConfigOf<'judge' | 'pairwise' | 'faithfulness'>;
-
-export function isJudge(grader: GraderConfig | undefined): grader is JudgeConfig {
-  return grader?.type === 'judge' || grader?.type === 'pairwise' || grader?.type === 'faithfulness';
+/** What its type says of a grader that is a judge; `undefined` for any other, and for a property field. */
+export function judgeDefinition(grader: GraderConfig | undefined) {
+  const definition = grader && definitionOf(grader);
+  return definition?.by === 'judge' ? definition : undefined;
 }
+
+export const isJudge = (grader: GraderConfig | undefined) => judgeDefinition(grader) !== undefined;
+
+/** It sets the candidate's answer beside the baseline's, and so grades only the candidate. */
+export const needsBaseline = (config: GradingConfig, name: string) =>
+  judgeDefinition(graderNamed(config, name))?.needs === 'baseline';
 
 /** The property fields that can ask a judge. */
 export const JUDGED_FIELDS = ['must_include', 'action', 'rubric'] as const;
@@ -23,7 +29,7 @@ const isJudgedField = (name: string): name is (typeof JUDGED_FIELDS)[number] =>
 /** The model that a grader may ask, if any. */
 export function judgeOf(config: GradingConfig, name: string): ModelConfig | undefined {
   const grader = graderNamed(config, name);
-  if (isJudge(grader)) return grader.judge ?? config.judge;
+  if (isJudge(grader)) return grader?.judge ?? config.judge;
   return isJudgedField(name) ? config.judge : undefined;
 }
 
@@ -37,17 +43,13 @@ export function fieldQuestions(testCase: Case, name: string): number {
 /** The most judge calls for one of the candidate's samples, before `judge_share` and retries. */
 export function estimateJudging(config: GradingConfig, testCase: Case, graders: string[]): number {
   return graders.reduce((calls, name) => {
-    const grader = graderNamed(config, name);
-    if (!isJudge(grader)) return calls + fieldQuestions(testCase, name);
-    return calls + (grader.type === 'pairwise' ? 2 : 1);
+    const judge = judgeDefinition(graderNamed(config, name));
+    return calls + (judge ? (judge.calls ?? 1) : fieldQuestions(testCase, name));
   }, 0);
 }
 
-export function promptOf(grader: JudgeConfig): prompts.Prompt {
-  if (grader.type === 'pairwise') return prompts.PAIRWISE_PROMPT;
-  if (grader.type === 'faithfulness') return prompts.FAITHFULNESS_PROMPT;
-  return grader.categories ? prompts.categoryPrompt(Object.keys(grader.categories)) : prompts.PROPERTY_PROMPT;
-}
+export const promptOf = (grader: GraderConfig | undefined): prompts.Prompt =>
+  (grader && judgeDefinition(grader)?.prompt(grader)) ?? prompts.PROPERTY_PROMPT;
 
 /** What a calibration is bound to: all that shapes the verdict, and not where the model is served or what it costs. */
 export function judgeFingerprint(
@@ -68,10 +70,7 @@ export function gradersDue(
   subject: Pick<Subject, 'case' | 'graders' | 'role'>,
   seed: number,
 ): string[] {
-  const candidateOnly = (name: string) => {
-    const grader = graderNamed(config, name);
-    return grader ? grader.type === 'pairwise' : name === 'human';
-  };
+  const candidateOnly = (name: string) => (graderNamed(config, name) ? needsBaseline(config, name) : name === 'human');
   const notJudge = (name: string) => !isJudge(graderNamed(config, name));
   const { judge_share: share } = config;
   const skipsJudges =

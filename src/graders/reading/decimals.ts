@@ -1,5 +1,6 @@
 import BaseDecimal from 'decimal.js';
 import { ExactNumber, type Json } from '../../common/json';
+import { SettingError } from '../verdict-draft';
 
 const LONGEST_NUMBER = 1000;
 
@@ -22,7 +23,7 @@ function exact(digits: string): Decimal | undefined {
 export function checkLocale(locale: string): void {
   const wellFormed = /^[a-z]{2,3}(?:-[a-z\d]{1,8})*$/i.test(locale);
   if (wellFormed && Intl.NumberFormat.supportedLocalesOf(locale).length > 0) return;
-  throw new Error(`"${locale}" is not a known locale; write one such as de-DE`);
+  throw new SettingError('locale', `"${locale}" is not a known locale; write one such as de-DE`);
 }
 
 const CURRENCY = / ?(?:[A-Z]{1,2}\$|\p{Sc}) ?/u;

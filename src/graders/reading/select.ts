@@ -3,7 +3,7 @@ import { asText, type Json } from '../../common/json';
 import { valueAt, valuesAt } from '../../common/path';
 import type { Case } from '../../model/case';
 import { GuardedRegex } from '../../privacy/guarded-regex';
-import type { GraderConfig } from '../schema';
+import type { SharedKeys } from '../keys';
 import { NothingFound } from '../verdict-draft';
 import { asStructure, isFenced } from './json-text';
 import type { SampleView } from './view';
@@ -16,18 +16,18 @@ function lookUp(root: Json | undefined, path: string): Json | undefined {
 }
 
 /** The turn that a grader looks at, from 0. */
-export function turnOf(config: GraderConfig, testCase: Case): number {
+export function turnOf(config: SharedKeys, testCase: Case): number {
   const turns = turnCount(testCase);
-  const turn = ('turn' in config ? config.turn : undefined) ?? turns;
+  const turn = config.turn ?? turns;
   if (turn > turns) throw new Error(`It grades turn ${turn}, and the case has only ${turns}`);
   return turn - 1;
 }
 
 /** The part of an output that a grader's `output` and `extract` name. Throws `NothingFound`. */
-export function createSelector(config: GraderConfig): (view: SampleView, turn: number) => Json {
-  const path = 'output' in config ? config.output : undefined;
-  const regex = 'extract' in config && config.extract !== undefined ? new GuardedRegex(config.extract) : undefined;
-  const needsBareJson = path !== undefined && 'exact' in config && config.exact;
+export function createSelector(config: SharedKeys): (view: SampleView, turn: number) => Json {
+  const path = config.output;
+  const regex = config.extract === undefined ? undefined : new GuardedRegex(config.extract);
+  const needsBareJson = path !== undefined && config.exact;
   return (view, turn) => {
     if (needsBareJson && isFenced(view.reply(turn).output)) throw new NothingFound('The output is a code block.');
     const value = path === undefined ? view.reply(turn).output : lookUp(view.requireStructure(turn, path), path);
@@ -47,10 +47,10 @@ export function referenceOf(testCase: Case, turn: number): Json | undefined {
 }
 
 /** A grader's `value`, or its part of the reference. `undefined` only when it names no path and the case has none. */
-export function expectedOf(config: GraderConfig, testCase: Case, turn: number): Json | undefined {
-  if ('value' in config && config.value !== undefined) return config.value;
+export function expectedOf(config: SharedKeys, testCase: Case, turn: number): Json | undefined {
+  if (config.value !== undefined) return config.value;
   const reference = referenceOf(testCase, turn);
-  const path = 'reference' in config ? config.reference : undefined;
+  const path = config.reference;
   if (path === undefined) return reference;
   const value = reference === undefined ? undefined : lookUp(asStructure(reference), path);
   if (value === undefined) throw new Error(`The case's reference has no ${path}`);

@@ -2,6 +2,7 @@ import { isHeldOut } from '../../cases/splits';
 import { hashContent } from '../../cases/version';
 import { type JsonObject, toPlain } from '../../common/json';
 import { reveal } from '../../common/revealed-secrets';
+import { programOfGrader } from '../../graders/schema';
 import type { Case, Expectation, LoadedCase } from '../../model/case';
 import type { Loosening } from '../../model/suite-change';
 import { type FieldTest, mayBeReadByCode, metadataReadBy } from '../../systems/metadata-read';
@@ -34,7 +35,7 @@ function metadataThatCounts(config: SuiteConfig, now: SuiteConfig): FieldTest {
   ].flatMap((path) => (path === undefined ? [] : [path, path.split('.')[0]]));
   const readers = [config, now].flatMap(({ systems, graders }) => [
     ...Object.values(systems).map(metadataReadBy),
-    ...(Object.values(graders).some(({ type }) => type === 'module' || type === 'command') ? [mayBeReadByCode] : []),
+    ...(Object.values(graders).some(programOfGrader) ? [mayBeReadByCode] : []),
   ]);
   return (field) => named.includes(field) || readers.some((reads) => reads(field));
 }

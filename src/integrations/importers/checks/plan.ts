@@ -1,7 +1,7 @@
 import { messageOf } from '../../../common/errors';
 import { isJsonObject, type Json, type JsonObject } from '../../../common/json';
-import { createCheck } from '../../../graders/code';
-import type { GraderConfig } from '../../../graders/schema';
+
+import { definitionOf, type GraderConfig } from '../../../graders/schema';
 import { type Check, type Conversion, Unconvertible } from '../conversion';
 import { JAVASCRIPT_FILE } from './javascript-file';
 
@@ -53,7 +53,8 @@ function graderFor({ type, value, threshold }: Assertion): JsonObject | undefine
 /** Throws what a suite with this grader would be refused for. */
 function vet(grader: JsonObject, value: Json | undefined): void {
   try {
-    const check = createCheck(grader as GraderConfig);
+    const definition = definitionOf(grader as GraderConfig);
+    const check = definition.by === 'code' && definition.check(grader as GraderConfig);
     if (check && 'expect' in check && value !== undefined) check.expect(value);
   } catch (error) {
     throw new Unconvertible(messageOf(error).replace(/^\w(?=[a-z ])/, (letter) => letter.toLowerCase()));

@@ -1,12 +1,13 @@
 import type { ErrorObject, Options, ValidateFunction } from 'ajv';
+import { z } from 'zod';
 import { messageOf } from '../../common/errors';
 import { asText, ExactNumber, type Json, type JsonObject, mapLeaves, stringifyJson } from '../../common/json';
 import { GuardedRegex } from '../../privacy/guarded-regex';
+import { defineGrader } from '../define';
+import { exact, onOff, reading, text } from '../keys';
 import { Decimal } from '../reading/decimals';
 import { asStructure, embeddedObjects, isFenced } from '../reading/json-text';
-import type { ConfigOf } from '../schema';
-import { decide } from '../verdict-draft';
-import type { Check } from './check';
+import { decide, SettingError } from '../verdict-draft';
 
 const withDoubles = (value: Json) =>
   mapLeaves(value, (leaf) => (leaf instanceof ExactNumber ? Number(leaf.digits) : leaf));
@@ -60,26 +61,43 @@ function explain(errors: ErrorObject[] | null | undefined): string {
   return `${place} ${error?.message}${detail === undefined ? '' : ` (${detail})`}`;
 }
 
-export function jsonSchema({ schema, embedded, exact, output, extract }: ConfigOf<'json_schema'>): Check {
-  if (typeof schema === 'string') throw new Error(`The schema file ${schema} was not read`);
-  let validate: ValidateFunction | undefined;
-  try {
-    validate = schema && compile(schema);
-  } catch (error) {
-    throw new Error(`The JSON Schema is not valid: ${messageOf(error)}`);
-  }
-  return {
-    test(actual, view, turn) {
-      // What a path finds is JSON already: its text "8" is a string, not a number.
-      const selected = () => (output === undefined ? view.structure(turn) : actual);
-      const whole = extract === undefined ? selected() : asStructure(actual);
-      const inText = embedded && typeof actual === 'string' ? embeddedObjects(actual).map(({ value }) => value) : [];
-      const isPassedOver = exact && typeof actual === 'string' && (embedded || isFenced(actual));
-      const candidates = [...(whole === undefined || isPassedOver ? [] : [whole]), ...inText];
-      if (candidates.length === 0) return decide(false, `The output ${embedded ? 'holds no' : 'is not'} JSON.`);
-      if (!validate) return decide(true, `The output ${embedded ? 'holds' : 'is'} JSON.`);
-      if (candidates.some((value) => validate(withDoubles(value)))) return decide(true, 'The output fits the schema.');
-      return decide(false, `The output does not fit the schema: ${explain(validate.errors)}.`);
-    },
-  };
-}
+export const jsonSchemaGrader = defineGrader({
+  type: 'json_schema',
+  description: 'The output is JSON that fits a schema.',
+  keys: {
+    ...reading,
+    schema: z
+      .union([text, z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>])
+      .optional()
+      .describe('A JSON Schema, or the path of its file. Without one, any JSON passes.'),
+    embedded: onOff('A JSON object anywhere in the text is enough.'),
+    exact,
+  },
+  by: 'code',
+  passedBySilence: false,
+  inlined: { key: 'schema', holds: 'a JSON Schema' },
+  check({ schema, embedded, exact, output, extract }) {
+    if (typeof schema === 'string') throw new Error(`The schema file ${schema} was not read`);
+    let validate: ValidateFunction | undefined;
+    try {
+      validate = schema && compile(schema);
+    } catch (error) {
+      throw new SettingError('schema', `The JSON Schema is not valid: ${messageOf(error)}`);
+    }
+    return {
+      test(actual, view, turn) {
+        // What a path finds is JSON already: its text "8" is a string, not a number.
+        const selected = () => (output === undefined ? view.structure(turn) : actual);
+        const whole = extract === undefined ? selected() : asStructure(actual);
+        const inText = embedded && typeof actual === 'string' ? embeddedObjects(actual).map(({ value }) => value) : [];
+        const isPassedOver = exact && typeof actual === 'string' && (embedded || isFenced(actual));
+        const candidates = [...(whole === undefined || isPassedOver ? [] : [whole]), ...inText];
+        if (candidates.length === 0) return decide(false, `The output ${embedded ? 'holds no' : 'is not'} JSON.`);
+        if (!validate) return decide(true, `The output ${embedded ? 'holds' : 'is'} JSON.`);
+        if (candidates.some((value) => validate(withDoubles(value))))
+          return decide(true, 'The output fits the schema.');
+        return decide(false, `The output does not fit the schema: ${explain(validate.errors)}.`);
+      },
+    };
+  },
+});

@@ -1,8 +1,6 @@
 import type { Json } from '../../common/json';
-import { createNumberReader, Decimal, type NumberReader } from '../reading/decimals';
-import type { ConfigOf } from '../schema';
+import type { Decimal, NumberReader } from '../reading/decimals';
 import { decide, quote, type VerdictDraft } from '../verdict-draft';
-import type { Check } from './check';
 
 /** A larger one would give a masked card number away by arithmetic. */
 const LARGEST_STATED_GAP = 1e11;
@@ -22,19 +20,4 @@ export function compareNumbers(subject: string, actual: Decimal, expected: Decim
   const allowed = tolerance.isZero() ? '' : `, and up to ${tolerance.toFixed()} is allowed`;
   const reason = `${subject} ${actual.toFixed()}, not ${expected.toFixed()}${off}${allowed}.`;
   return decide(gap.lte(tolerance), reason);
-}
-
-export function number(config: ConfigOf<'number'>): Check {
-  const read = createNumberReader(config.locale);
-  const tolerance = new Decimal(String(config.tolerance ?? 0));
-  return {
-    expect(expected) {
-      const wanted = expectedNumber(read, expected);
-      return (actual) => {
-        const given = read(actual);
-        if (!given) return decide(false, `The output ${quote(actual)} is not one number.`);
-        return compareNumbers('The output is', given, wanted, tolerance);
-      };
-    },
-  };
 }

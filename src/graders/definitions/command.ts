@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { withoutKeys } from '../../systems/key-arguments';
+import { defineGrader } from '../define';
+import { comparing, threshold } from '../keys';
+import type { OpenHelper } from '../verdict-draft';
+
+export const commandGrader = defineGrader({
+  type: 'command',
+  description: 'A process of yours decides, over JSON Lines.',
+  keys: {
+    ...comparing,
+    run: z.array(z.string()).min(1).overwrite(withoutKeys).describe('The program and its arguments.'),
+    threshold,
+  },
+  by: 'program',
+  passedBySilence: false,
+  program: ({ run }) => ({ run }),
+  open: async (config, settings): Promise<OpenHelper> =>
+    (await import('../programs/open')).openProgram(config, settings),
+});

@@ -1,0 +1,14 @@
+import { defineGrader } from '../define';
+import { scope, text } from '../keys';
+
+export const humanGrader = defineGrader({
+  type: 'human',
+  description: 'A person decides.',
+  keys: {
+    ...scope,
+    rubric: text.optional().describe('What the person is asked.'),
+  },
+  by: 'human',
+  passedBySilence: false,
+  question: ({ rubric }) => rubric,
+});

@@ -1,0 +1,18 @@
+import { defineGrader } from '../define';
+import { comparing, text, threshold } from '../keys';
+import type { OpenHelper } from '../verdict-draft';
+
+export const moduleGrader = defineGrader({
+  type: 'module',
+  description: 'A function of yours decides.',
+  keys: {
+    ...comparing,
+    file: text.describe('A TypeScript or JavaScript file whose default export is the grader.'),
+    threshold,
+  },
+  by: 'program',
+  passedBySilence: false,
+  program: ({ file }) => ({ file }),
+  open: async (config, settings): Promise<OpenHelper> =>
+    (await import('../programs/open')).openProgram(config, settings),
+});

@@ -1,0 +1,27 @@
+import { compareNumbers, expectedNumber } from '../code/numbers';
+import { defineGrader } from '../define';
+import { comparing, locale, tolerance } from '../keys';
+import { createNumberReader, Decimal } from '../reading/decimals';
+import { decide, quote } from '../verdict-draft';
+
+export const numberGrader = defineGrader({
+  type: 'number',
+  description: 'The output is the expected number, in exact decimals.',
+  keys: { ...comparing, tolerance, locale },
+  by: 'code',
+  passedBySilence: false,
+  check(config) {
+    const read = createNumberReader(config.locale);
+    const tolerance = new Decimal(String(config.tolerance ?? 0));
+    return {
+      expect(expected) {
+        const wanted = expectedNumber(read, expected);
+        return (actual) => {
+          const given = read(actual);
+          if (!given) return decide(false, `The output ${quote(actual)} is not one number.`);
+          return compareNumbers('The output is', given, wanted, tolerance);
+        };
+      },
+    };
+  },
+});

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { ExactNumber, type Json } from '../common/json';
+import { whereSchema } from '../common/schemas';
+import { modelSchema } from '../systems/schema';
+
+export const text = z.string().min(1);
+export const onOff = (description: string) => z.boolean().optional().describe(description);
+export const asNumber = (value: unknown) => (value instanceof ExactNumber ? Number(value.digits) : value);
+export const share = z.preprocess(asNumber, z.number().min(0).max(1)).optional();
+
+export const tolerance = z
+  .preprocess(
+    (value) => (value instanceof ExactNumber ? value.digits : value),
+    z.union([z.number().min(0), z.string().regex(/^\d+(\.\d+)?([eE][+-]?\d{1,3})?$/, 'Give a number such as 0.01.')]),
+  )
+  .optional()
+  .describe('The largest difference that passes. Default: 0.');
+export const locale = text.optional().describe('How numbers and dates in text are written, such as de-DE.');
+export const ignoreCase = onOff('Ignore letter case.');
+export const exact = onOff('Even nothing out: not white space, Unicode form or a code block around JSON.');
+export const threshold = z.preprocess(asNumber, z.number()).optional().describe('The lowest score that passes.');
+export const judgeModel = modelSchema.optional().describe("The model to ask, in place of the suite's judge.");
+
+export const scope = {
+  where: whereSchema.optional(),
+  stage: text.optional().describe('The stage of the system that a failure points to.'),
+};
+export const common = {
+  ...scope,
+  not: onOff('Swap pass and fail. An error stays an error.'),
+  turn: z.int().min(1).optional().describe('The turn of a conversation to grade, from 1. Default: the last.'),
+};
+export const reading = {
+  ...common,
+  output: text.optional().describe('A dotted path into the output, which is parsed as JSON if it is text.'),
+  extract: text.optional().describe('A regular expression: group 1 of its last match is graded.'),
+};
+export const expecting = {
+  reference: text.optional().describe("A dotted path into the case's reference. Default: all of it."),
+  value: (z.unknown() as z.ZodType<Json>).optional().describe('What is expected, in place of the reference.'),
+};
+export const comparing = { ...reading, ...expecting };
+
+/** Docket reads these itself, so they mean the same in every type that takes them. */
+export type SharedKeys = z.output<z.ZodObject<typeof comparing & { exact: typeof exact; judge: typeof judgeModel }>>;
