@@ -46,7 +46,7 @@ export async function calibrate(
   const { config } = suite;
   const judge = judgeNamed(config, grader);
   const settings = graderNamed(config, grader);
-  const inverted = isJudge(settings) && settings.not === true;
+  const inverted = isJudge(settings) && settings?.not === true;
 
   const problems = new Problems();
   const reading = { cwd, encoding: options.encoding, sheet: options.sheet, named: config.slice_by, inverted };
