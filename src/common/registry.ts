@@ -28,6 +28,7 @@ export function createRegistry<Exported extends Record<string, { type: string; s
   const all = Object.values(exported) as Exported[keyof Exported][];
   const byType = new Map<string, unknown>(all.map((definition) => [definition.type, definition]));
   return {
+    all,
     schema: unionByType<Exported[keyof Exported]['schema']>(all.map(({ schema }) => schema)),
     get(type: string): unknown {
       // Only a stored run can name one: a suite is checked first.

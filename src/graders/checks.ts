@@ -1,11 +1,12 @@
 import { messageOf, type SettingProblem } from '../common/errors';
 import type { Case } from '../model/case';
 import { GuardedRegex } from '../privacy/guarded-regex';
+import { isModel } from '../systems/schema';
 import { fieldQuestions, judgeOf, needsBaseline } from './judges/settings';
 import { EMPTY_REPLY } from './needs';
 import { expectationsOf, PROPERTY_FIELDS } from './properties/expectations';
 import { LooseText } from './reading/text';
-import { definitionOf, type GraderConfig } from './schema';
+import { type GraderConfig, graderDefinition } from './schema';
 import { graderNamed, stepOf } from './settle';
 import type { GradingConfig } from './types';
 import { SettingError } from './verdict-draft';
@@ -22,7 +23,7 @@ function faultOf(work: () => unknown): string | undefined {
 }
 
 function* problemsOfGrader(config: GradingConfig, name: string, grader: GraderConfig): Generator<SettingProblem> {
-  const { by, problems, inlined } = definitionOf(grader);
+  const { by, problems, inlined } = graderDefinition(grader);
   if ([...PROPERTY_FIELDS, EMPTY_REPLY].includes(name) || (name === 'human' && by !== 'human')) {
     yield { path: [], message: `${name} is the name of a built-in grader of cases; choose another` };
   }
@@ -82,7 +83,7 @@ export function graderWarnings(config: GradingConfig): string[] {
   const family = (model: string) => model.toLowerCase().replace(/^.*\/|-(?:\d{4}-?\d\d-?\d\d|latest)$/g, '');
   const judges = new Set(models.flatMap((judge) => (judge ? family(judge.model) : [])));
   return Object.entries(config.systems).flatMap(([name, system]) =>
-    (name === config.candidate || name === config.baseline) && 'model' in system && judges.has(family(system.model))
+    (name === config.candidate || name === config.baseline) && isModel(system) && judges.has(family(system.model))
       ? `The judge is the model under test (${system.model}, in system ${name}), and may favour its own answers.`
       : [],
   );

@@ -4,7 +4,7 @@ import type { Case } from '../model/case';
 import type { Decider, GraderInfo } from '../model/verdict';
 import { fieldQuestions, judgeFingerprint, judgeOf } from './judges/settings';
 import { expectationsOf, PROPERTY_FIELDS } from './properties/expectations';
-import { definitionOf, filesOfGrader } from './schema';
+import { filesOfGrader, graderDefinition } from './schema';
 import { graderNamed } from './settle';
 import type { GradingConfig } from './types';
 
@@ -47,7 +47,7 @@ export function describeGraders(
     const settings = { ...grader, judge: undefined };
     return {
       type,
-      by: grader ? definitionOf(grader).by : deciderOfField(name, judge !== undefined),
+      by: grader ? graderDefinition(grader).by : deciderOfField(name, judge !== undefined),
       version: fingerprint({ type, settings, files, patterns, judge }),
       ...(grader?.stage !== undefined && { stage: grader.stage }),
       ...(judge && { judge }),

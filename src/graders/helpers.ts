@@ -1,7 +1,7 @@
 import { itemJudge } from './judges/items';
 import { createJudges } from './judges/open';
 import { judgeOf } from './judges/settings';
-import { definitionOf } from './schema';
+import { graderDefinition } from './schema';
 import { graderNamed } from './settle';
 import type { GradeSettings, GradingConfig } from './types';
 import type { Helper } from './verdict-draft';
@@ -23,7 +23,7 @@ export async function openHelpers(config: GradingConfig, names: string[], settin
     const ask = model && (await judges.open(model));
     const grader = graderNamed(config, name);
     if (!grader) return ask && itemJudge(ask);
-    const definition = definitionOf(grader);
+    const definition = graderDefinition(grader);
     if (definition.by === 'judge') return ask && definition.open(grader, ask);
     if (definition.by !== 'program') return undefined;
     const program = await definition.open(grader, settings);

@@ -5,7 +5,7 @@ import type { Verdict } from '../model/verdict';
 import { addressesJudge } from './judges/addressing';
 import { gradersDue } from './judges/settings';
 import { EMPTY_REPLY, LEAKS } from './needs';
-import { definitionOf } from './schema';
+import { graderDefinition } from './schema';
 import { graderNamed } from './settle';
 import type { GradingConfig } from './types';
 
@@ -21,7 +21,7 @@ function failsAsEmpty({ suite, seed }: Plan, planned: PlannedCase, { reply, role
   const due = gradersDue(suite, { ...planned, role }, seed);
   const asksForContent = (name: string) => {
     const grader = graderNamed(suite, name);
-    return grader ? !grader.not && !definitionOf(grader).passedBySilence : !FIELDS_PASSED_BY_SILENCE.includes(name);
+    return grader ? !grader.not && !graderDefinition(grader).passedBySilence : !FIELDS_PASSED_BY_SILENCE.includes(name);
   };
   return due.length > 0 && !due.some(asksForContent);
 }

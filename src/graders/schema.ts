@@ -12,10 +12,10 @@ export type ConfigOf<Type extends GraderConfig['type']> = Extract<GraderConfig, 
 
 export const graderSchema: z.ZodType<GraderConfig> = registry.schema;
 
-export const definitionOf = ({ type }: GraderConfig) => registry.get(type) as GraderDefinition<GraderConfig>;
+export const graderDefinition = ({ type }: GraderConfig) => registry.get(type) as GraderDefinition<GraderConfig>;
 
 export function programOfGrader(config: GraderConfig): UserProgram | undefined {
-  const definition = definitionOf(config);
+  const definition = graderDefinition(config);
   return definition.by === 'program' ? definition.program(config) : undefined;
 }
 

@@ -11,7 +11,7 @@ import { mustInclude } from './properties/must-include';
 import { mustNotContain } from './properties/must-not-contain';
 import { createSelector, expectedOf, turnOf } from './reading/select';
 import type { SampleView } from './reading/view';
-import { definitionOf, type GraderConfig } from './schema';
+import { type GraderConfig, graderDefinition } from './schema';
 import type { GradingConfig } from './types';
 import { type CodeStep, type Delegation, NothingFound, type VerdictDraft } from './verdict-draft';
 
@@ -21,7 +21,7 @@ const waitFor = (question = "A person's verdict is needed.") => ({
 
 /** Throws on bad settings. */
 function createStep(config: GraderConfig): CodeStep {
-  const definition = definitionOf(config);
+  const definition = graderDefinition(config);
   if (definition.by === 'human') return waitFor(definition.question(config));
   const select = createSelector(config);
   const check = definition.by === 'code' ? definition.check(config) : undefined;
@@ -71,7 +71,7 @@ export function graderNamed(config: GradingConfig, name: string): GraderConfig |
 /** `undefined` for a property field. */
 export function definitionNamed(config: GradingConfig, name: string) {
   const grader = graderNamed(config, name);
-  return grader && definitionOf(grader);
+  return grader && graderDefinition(grader);
 }
 
 const stepsBySuite = new WeakMap<GradingConfig, Map<string, CodeStep>>();

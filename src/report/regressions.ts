@@ -7,6 +7,7 @@ import type { PerRole } from '../model/role';
 import type { Mask } from '../privacy/mask';
 import { maskJson } from '../privacy/mask-json';
 import type { PlannedSystem } from '../suite/plan';
+import { isModel } from '../systems/schema';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
 import { requestedModel } from './model-changes';
 import { whatWentWrong } from './notable';
@@ -47,7 +48,7 @@ export interface Regression extends Pick<CaseResult, 'id' | 'critical' | 'return
 
 export function revisionOf(system: PlannedSystem): Revision {
   const { name, config, version, revision } = system;
-  const prompt_version = 'model' in config ? fingerprint([config.prompt ?? null, config.system ?? null]) : null;
+  const prompt_version = isModel(config) ? fingerprint([config.prompt ?? null, config.system ?? null]) : null;
   return { system: name, model: requestedModel(system), prompt_version, system_version: version, revision };
 }
 

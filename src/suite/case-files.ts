@@ -4,6 +4,7 @@ import { type CaseFile, gatherCases, type PlacedCase } from '../cases/read';
 import { inMegabytes, LIMITS } from '../files/limits';
 import { type Problems, quoted } from '../files/problems';
 import { shownPath } from '../files/text';
+import { storedResultsOf } from '../systems/schema';
 import { type SuiteFile, statOf } from './file';
 import { filesMatching } from './globs';
 import { caseFilesOf } from './schema';
@@ -15,9 +16,10 @@ const RESULT_FIELDS = [
 ];
 
 function recordedFrom(path: string, { config, dir }: SuiteFile) {
-  return Object.entries(config.systems).flatMap(([name, system]) =>
-    system.type === 'recorded' && resolve(dir, system.file) === path ? { name, output: system.output } : [],
-  );
+  return Object.entries(config.systems).flatMap(([name, system]) => {
+    const stored = storedResultsOf(system);
+    return stored && resolve(dir, stored.file) === path ? { name, output: stored.output } : [];
+  });
 }
 
 /** All of `model` for the output `model.text`, as the rest of it describes that output, unless the case shares it. */

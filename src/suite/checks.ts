@@ -3,7 +3,8 @@ import type { SettingProblem } from '../common/errors';
 import { type Problems, quoted } from '../files/problems';
 import { checkCase, gradersFor } from '../graders/describe';
 import type { Case } from '../model/case';
-import { checkModel, checkSystem } from '../systems/check';
+import { checkModel } from '../systems/providers/params';
+import { systemDefinition } from '../systems/schema';
 import { noSuch } from './names';
 import type { SuiteConfig } from './schema';
 
@@ -20,11 +21,17 @@ export function assignGraders(config: SuiteConfig, cases: PlacedCase[], problems
   });
 }
 
-export function systemProblems({ systems, judge, graders }: SuiteConfig, cases: Case[]): SettingProblem[] {
+export async function systemProblems(
+  { systems, judge, graders }: SuiteConfig,
+  cases: Case[],
+): Promise<SettingProblem[]> {
   const under = (place: string[], faults: SettingProblem[]) =>
     faults.map(({ path, message }) => ({ path: [...place, ...path], message }));
+  const ofSystems = Object.entries(systems).map(async ([name, system]) =>
+    under(['systems', name], await systemDefinition(system).check(system, cases)),
+  );
   return [
-    ...Object.entries(systems).flatMap(([name, system]) => under(['systems', name], checkSystem(system, cases))),
+    ...(await Promise.all(ofSystems)).flat(),
     ...(judge ? under(['judge'], checkModel(judge)) : []),
     ...Object.entries(graders).flatMap(([name, grader]) =>
       grader.judge ? under(['graders', name, 'judge'], checkModel(grader.judge)) : [],

@@ -66,7 +66,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   unifySlices(cases);
   await applySideSplits(suite.path, cwd, cases).catch((error) => problems.absorb(error));
   const fixtures = await hashFixtures(suite, placed, problems);
-  report(systemProblems(config, cases));
+  report(await systemProblems(config, cases));
   // These would blame the suite for what only a case that failed to load, or a broken grader, has caused.
   if (setIsWhole) report(scopeProblems(config, cases));
   const gradersOf = gradersAreSound ? assignGraders(config, placed, problems) : [];

@@ -5,19 +5,19 @@ import { isJsonObject, toPlain } from '../common/json';
 import { LIMITS } from '../files/limits';
 import { type Problems, quoted } from '../files/problems';
 import { checkSize, shownPath, whyUnreadable } from '../files/text';
-import { definitionOf, filesOfGrader } from '../graders/schema';
-import { filesOfSystem, type SystemConfig } from '../systems/schema';
+import { filesOfGrader, graderDefinition } from '../graders/schema';
+import { type SystemConfig, storedResultsOf, systemDefinition } from '../systems/schema';
+import { scriptsOf } from '../systems/user-program';
 import { readSettings, type SuiteFile, statOf } from './file';
 import { filesMatching } from './globs';
 import { withImports } from './imports';
 import { hashFile, pinName, versionOf } from './pins';
 import { filesOfMainModule } from './python-imports';
-import { isOwnCode } from './system-code';
 
 /** Replaces each path of a file that a grader inlines by its content, so that an audit needs no file. */
 export async function inlineFiles({ config, dir, locate }: SuiteFile, cwd: string, problems: Problems): Promise<void> {
   for (const [name, grader] of Object.entries(config.graders)) {
-    const { inlined } = definitionOf(grader);
+    const { inlined } = graderDefinition(grader);
     const file: unknown = inlined && Reflect.get(grader, inlined.key);
     if (!inlined || typeof file !== 'string') continue;
     const complain = (message: string) => problems.add(locate({ path: ['graders', name, inlined.key], message }));
@@ -32,9 +32,7 @@ export async function inlineFiles({ config, dir, locate }: SuiteFile, cwd: strin
   }
 }
 
-type Command = Extract<SystemConfig, { type: 'command' }>;
-
-const scriptsIn = (run: string[]) => filesOfGrader({ type: 'command', run });
+const MAY_BE_PATH = /^[^-\n][^\n]{0,254}$/;
 
 /** The files of `-m NAME`, if that is a Python module of the project's. */
 function mainModuleOf(run: string[], dir: string): string[] {
@@ -43,21 +41,22 @@ function mainModuleOf(run: string[], dir: string): string[] {
 }
 
 /** A command's scripts, which must be there, and its other arguments that are files. */
-function filesOfCommand(system: Command, dir: string): string[] {
-  const scripts = scriptsIn(system.run).filter((word) => /^\S+\.\w+$/.test(word));
-  const [program = ''] = system.run;
-  const named = filesOfSystem(system).filter((word) => {
+function filesOfCommand(run: string[], dir: string): string[] {
+  const scripts = scriptsOf({ run }).filter((word) => /^\S+\.\w+$/.test(word));
+  const [program = ''] = run;
+  const named = run.filter((word) => {
+    if (!MAY_BE_PATH.test(word)) return false;
     // An interpreter differs from one machine to the next, and a log grows during the run.
     if ((word === program && isAbsolute(word)) || word.endsWith('.log')) return false;
     return statOf(resolve(dir, word))?.isFile() ?? (scripts.includes(word) && /\.(py|[cm]?[jt]s|rb|sh)$/.test(word));
   });
-  return [...named, ...mainModuleOf(system.run, dir)];
+  return [...named, ...mainModuleOf(run, dir)];
 }
 
 /** Where a command's code may lie: its scripts, else its program, and the folders that it names. */
-function codeOfCommand({ run }: Command, dir: string): string[] {
+function codeOfCommand(run: string[], dir: string): string[] {
   const [program = '', ...words] = run;
-  const scripts = [...scriptsIn(run), ...mainModuleOf(run, dir)];
+  const scripts = [...scriptsOf({ run }), ...mainModuleOf(run, dir)];
   // Alone, a program is the code. With arguments, one named by an absolute path is most likely an interpreter.
   const isBuilt = scripts.length === 0 && (words.length === 0 || !isAbsolute(program));
   const values = words.map((word) => word.replace(/^[\w-]+=/, ''));
@@ -70,7 +69,7 @@ export interface NamedFiles {
   /** For each file that a grader names, as written: the hash of it, of what it imports, and of the watched files. */
   graderFiles: Record<string, string>;
   system_versions: Record<string, string>;
-  /** For each module and command, the absolute paths of its code. The first is where it starts. */
+  /** For each system that is the user's program, the absolute paths of its code. The first is where it starts. */
   systemCode: Record<string, string[]>;
   prepare_version: string;
 }
@@ -107,6 +106,22 @@ export async function hashNamedFiles(
     return names;
   }
 
+  /** `own` as `pin` gives them. `code` is where its code may lie. */
+  async function pinSystem(name: string, system: SystemConfig): Promise<{ own: string[]; code: string[] }> {
+    const program = systemDefinition(system).program(system);
+    if (program && 'run' in program) {
+      const own = await pin(filesOfCommand(program.run, dir), ['systems', name, 'run']);
+      return { own, code: [...codeOfCommand(program.run, dir), ...scriptsOf({ run: own })] };
+    }
+    const stored = storedResultsOf(system);
+    const path = stored && resolve(dir, stored.file);
+    // Hashing a file past the limit would take minutes.
+    if (path && statOf(path)?.isFile()) await checkSize({ path, file: shownPath(path, cwd) }, LIMITS.streamedBytes);
+    const file = (stored ?? program)?.file;
+    const own = file ? await pin([file], ['systems', name, 'file']) : [];
+    return { own, code: stored ? [] : own };
+  }
+
   const watched: string[][] = [];
   for (const [index, pattern] of config.watch.entries()) {
     const files = await filesMatching(pattern, dir);
@@ -118,24 +133,15 @@ export async function hashNamedFiles(
   const systems = new Map<string, string>();
   const systemCode = new Map<string, string[]>();
   for (const [name, system] of Object.entries(config.systems)) {
-    const path = system.type === 'recorded' && resolve(dir, system.file);
-    // Hashing a file past the limit would take minutes.
-    if (path && statOf(path)?.isFile()) await checkSize({ path, file: shownPath(path, cwd) }, LIMITS.streamedBytes);
-    const isCommand = system.type === 'command';
-    const own = await pin(isCommand ? filesOfCommand(system, dir) : filesOfSystem(system), [
-      'systems',
-      name,
-      isCommand ? 'run' : 'file',
-    ]);
-    systems.set(name, version(system, [...own, ...(isOwnCode(system) ? watched.flat() : [])]));
-    const code = isCommand ? [...codeOfCommand(system, dir), ...scriptsIn(own)] : system.type === 'module' ? own : [];
+    const { own, code } = await pinSystem(name, system);
+    systems.set(name, version(system, [...own, ...(systemDefinition(system).isOwnCode ? watched.flat() : [])]));
     systemCode.set(name, code.map((file) => resolve(dir, file)).filter(statOf));
   }
 
   const graderFiles = new Map<string, string>();
   for (const [name, grader] of Object.entries(config.graders)) {
     for (const file of filesOfGrader(grader)) {
-      const own = await pin([file], ['graders', name, grader.type === 'command' ? 'run' : 'file']);
+      const own = await pin([file], ['graders', name, 'run' in grader ? 'run' : 'file']);
       graderFiles.set(file, version(null, [...own, ...watched.flat()]));
     }
   }

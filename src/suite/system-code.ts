@@ -1,18 +1,16 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fingerprint } from '../common/hash';
-import type { SystemConfig } from '../systems/schema';
+import { programOfGrader } from '../graders/schema';
+import { isModel, modelDefinition, type SystemConfig, systemDefinition } from '../systems/schema';
 import { type SuiteFile, statOf } from './file';
 import type { NamedFiles } from './named-files';
 import { type Checkout, readCheckout } from './revision';
 import type { SystemCode } from './types';
 
-/** The user's own code, which can read any file. */
-export const isOwnCode = ({ type }: { type: string }) => ['module', 'command', 'http'].includes(type);
-
 /** A model at another address than its provider's may be served by the repository's own code. */
 function mayBeOwnServer(system: SystemConfig): boolean {
-  return 'model' in system && Boolean(system.base_url ?? process.env[`${system.type.toUpperCase()}_BASE_URL`]);
+  return isModel(system) && Boolean(system.base_url ?? process.env[modelDefinition(system).urlVariable]);
 }
 
 /** Says for each system whose code it is. `stated` is `--revision`, which speaks for the suite's checkout and the candidate. */
@@ -30,7 +28,7 @@ export async function describeSystemCode(
     return checkouts.get(folder) ?? null;
   }
   const here = await checkoutOf(dir);
-  const gradedByOwnCode = Object.values(config.graders).some(isOwnCode) || config.fixtures?.prepare !== undefined;
+  const gradedByOwnCode = Object.values(config.graders).some(programOfGrader) || config.fixtures?.prepare !== undefined;
 
   async function describe(name: string, system: SystemConfig): Promise<SystemCode> {
     const found = await Promise.all((named.systemCode[name] ?? []).map(checkoutOf));
@@ -38,7 +36,7 @@ export async function describeSystemCode(
     // A wrapper in this checkout may only hand on to another worktree.
     const own = found.find((one) => one?.repository === here?.repository && one?.top !== here?.top) ?? entry;
     const isStated = stated !== undefined && (name === config.candidate || own?.top === here?.top);
-    const readsFiles = isOwnCode(system) || gradedByOwnCode;
+    const readsFiles = systemDefinition(system).isOwnCode || gradedByOwnCode;
     const trees = readsFiles || mayBeOwnServer(system) ? [here, ...found].map((checkout) => checkout?.tree) : [];
     const isKnown = isStated || !readsFiles || own !== null;
     return {

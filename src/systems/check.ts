@@ -1,28 +1,16 @@
 import { Drop } from 'liquidjs';
 import { fixtureNames } from '../cases/fixtures/references';
 import { inputsOf } from '../cases/inputs';
-import { messageOf } from '../common/errors';
+import { messageOf, type SettingProblem } from '../common/errors';
 import type { Json } from '../common/json';
 import type { Case } from '../model/case';
-import { bodyTemplate, headerTemplate, urlTemplate, variablesOf } from './http-request';
-import { checkModel } from './providers/params';
-import { promptTemplate } from './providers/prompt';
-import type { ConfigOf, ProviderConfig, SystemConfig } from './schema';
 import { scopeOf } from './scope';
-import { type Scope, structureTemplate, textTemplate } from './template';
+import type { Scope } from './template';
 
-export { checkModel };
-
-type Path = (string | number)[];
-
-export interface SystemProblem {
+/** A template in a system's settings. */
+export interface Place {
   /** From the system's own entry in the suite. */
-  path: Path;
-  message: string;
-}
-
-interface Place {
-  path: Path;
+  path: SettingProblem['path'];
   parse(): (scope: Scope, inConversation: boolean) => unknown;
   /** It is filled in from a conversation's first turn only. */
   once?: boolean;
@@ -33,29 +21,6 @@ class AnyFixture extends Drop {
   override liquidMethodMissing(): this {
     return this;
   }
-}
-
-function providerPlaces({ prompt, system }: ProviderConfig): Place[] {
-  const prompts: Place[] = Array.isArray(prompt)
-    ? prompt.map(({ content }, index) => ({ path: ['prompt', index, 'content'], parse: () => textTemplate(content) }))
-    : [{ path: ['prompt'], parse: () => promptTemplate(prompt) }];
-  return [
-    ...(prompt === undefined ? [] : prompts),
-    ...(system === undefined ? [] : [{ path: ['system'], parse: () => textTemplate(system), once: true }]),
-  ];
-}
-
-function httpPlaces(config: ConfigOf<'http'>): Place[] {
-  const env = Object.fromEntries(variablesOf(config).map((name) => [name, name]));
-  const withEnv = (fill: (scope: Scope) => string) => (scope: Scope) => fill({ ...scope, env });
-  return [
-    { path: ['url'], parse: () => withEnv(urlTemplate(config.url)) },
-    ...Object.entries(config.headers ?? {}).map(([name, value]) => ({
-      path: ['headers', name],
-      parse: () => withEnv(headerTemplate(value)),
-    })),
-    ...(config.body === undefined ? [] : [{ path: ['body'], parse: () => bodyTemplate(config) }]),
-  ];
 }
 
 function scopesOf(testCase: Case): Scope[] {
@@ -77,7 +42,8 @@ function describeFailure(error: unknown, { id }: Case, scope: Scope): string {
   return `Case ${id} has no \`${lacking}\`. It has ${[...known, ...metadata].slice(0, 20).join(', ')}.`;
 }
 
-function checkPlace({ path, parse, once }: Place, cases: Case[]): SystemProblem[] {
+/** Whether the template can be read, and filled in for each case. */
+export function checkPlace({ path, parse, once }: Place, cases: Case[]): SettingProblem[] {
   let fill: ReturnType<Place['parse']>;
   try {
     fill = parse();
@@ -99,27 +65,4 @@ function checkPlace({ path, parse, once }: Place, cases: Case[]): SystemProblem[
   }
   if (first === undefined) return [];
   return [{ path, message: failing > 1 ? `${first} ${failing} cases cannot fill in this template.` : first }];
-}
-
-function checkToolResults({ tools, tool_results = {}, params }: ProviderConfig, cases: Case[]): SystemProblem[] {
-  return Object.entries(tool_results).flatMap(([name, result]) => {
-    const path = ['tool_results', name];
-    if (params?.tools === undefined && !tools?.some((tool) => tool.name === name)) {
-      return [{ path, message: `No tool under \`tools\` is named ${name}.` }];
-    }
-    const fixed = typeof result === 'string' && !/\{[{%]/.test(result) ? fixtureNames(result)[0] : undefined;
-    if (fixed && cases.length > 0 && !cases.some((one) => fixtureNames([one.input, one.metadata]).includes(fixed))) {
-      return [{ path, message: `No case names fixture://${fixed}. Add it to the metadata of those that need it.` }];
-    }
-    // What it is filled in from depends on the model's arguments, so only its syntax can be checked.
-    return checkPlace({ path, parse: () => structureTemplate(result) }, []);
-  });
-}
-
-/** What would go wrong with a system on these cases, found without a file, a key or a call. */
-export function checkSystem(config: SystemConfig, cases: Case[]): SystemProblem[] {
-  if (config.type === 'http') return httpPlaces(config).flatMap((place) => checkPlace(place, cases));
-  if (config.type !== 'openai' && config.type !== 'anthropic') return [];
-  const templates = providerPlaces(config).flatMap((place) => checkPlace(place, cases));
-  return [...checkModel(config), ...templates, ...checkToolResults(config, cases)];
 }

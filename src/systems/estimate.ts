@@ -4,7 +4,8 @@ import { asText, type Json, stringifyJson } from '../common/json';
 import type { Case } from '../model/case';
 import { baseUrlOf } from './providers/endpoint';
 import { openPricing, type Pricing } from './providers/price';
-import type { ModelConfig, SystemConfig } from './schema';
+import { type ModelConfig, type ProviderConfig, type SystemConfig, systemDefinition } from './schema';
+import type { Estimate } from './types';
 
 const BYTES_PER_TOKEN = 4;
 const TOKENS_PER_FIXTURE = 1500;
@@ -38,15 +39,12 @@ export async function estimateQuestion(config: ModelConfig, material: Json[], an
   return (await pricingOf(config))({ input_tokens, output_tokens: answerTokens(config) }).cost_usd;
 }
 
-/** The calls and the cost of one sample, under `ESTIMATE_ASSUMPTIONS`. An unknown price gives `null`. */
-export async function estimateCall(
-  config: SystemConfig,
-  testCase: Case,
-): Promise<{ calls: number; cost_usd: number | null }> {
-  if (config.type === 'recorded') return { calls: 0, cost_usd: 0 };
-  const inputs = inputsOf(testCase);
-  if (config.type !== 'openai' && config.type !== 'anthropic') return { calls: inputs.length, cost_usd: null };
+/** The calls and the cost of one sample, under `ESTIMATE_ASSUMPTIONS`. */
+export const estimateCall = (config: SystemConfig, testCase: Case) =>
+  systemDefinition(config).estimate(config, testCase);
 
+export async function estimateModelCall(config: ProviderConfig, testCase: Case): Promise<Estimate> {
+  const inputs = inputsOf(testCase);
   const costOf = await pricingOf(config);
   const { prompt, system, tools, response_schema, tool_results } = config;
   const output_tokens = answerTokens(config);

@@ -1,7 +1,7 @@
 import { KNOWN_METADATA } from '../cases/fields';
 import { hashContent } from '../cases/version';
 import { type JsonObject, mapLeaves } from '../common/json';
-import type { SystemConfig } from './schema';
+import { type SystemConfig, systemDefinition } from './schema';
 
 const TEMPLATE_PART = /\{\{.*?\}\}|\{%.*?%\}/gs;
 const METADATA = /\bmetadata\b(?:\.([\p{L}\p{N}_-]+)|\[\s*["']([^"']*)["']\s*\])?/gu;
@@ -13,8 +13,9 @@ export const mayBeReadByCode: FieldTest = (field) => !KNOWN_METADATA.some((known
 
 /** Which fields of a case's metadata can change what this system answers. */
 export function metadataReadBy(config: SystemConfig): FieldTest {
-  if (config.type === 'recorded') return () => false;
-  if (config.type === 'module' || config.type === 'command') return mayBeReadByCode;
+  const { readsMetadata } = systemDefinition(config);
+  if (readsMetadata === 'none') return () => false;
+  if (readsMetadata === 'any') return mayBeReadByCode;
   // `undefined` stands for the whole, as in `{{ metadata | json }}`.
   const named = new Set<string | undefined>();
   mapLeaves(config, (leaf) => {

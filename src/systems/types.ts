@@ -51,6 +51,12 @@ export interface System {
   close(): Promise<void>;
 }
 
+/** An unknown price gives `null`. */
+export interface Estimate {
+  calls: number;
+  cost_usd: number | null;
+}
+
 export interface Question {
   system: string;
   user: string;

@@ -88,7 +88,7 @@ test.each([
     '  old: { type: openai, model: m, prompt: [{ role: user, content: a, nme: b }] }',
     /:4: systems.old.prompt\[0\]: unknown key "nme"/,
   ],
-  ['  old: { type: opnai }', /:4: systems.old.type must be one of openai, .*but is the text "opnai"/],
+  ['  old: { type: opnai }', /:4: systems.old.type must be one of .*openai, .*but is the text "opnai"/],
   ['  old: { type: openai }', /:4: systems.old.model is missing/],
   ['  old: { type: module, file: app.ts }', /candidate is missing.*"next" or "old"/],
   ['  old: { type: module, file: gone.ts }\nbaseline: old', /:4: systems.old.file: there is no file "gone.ts"/],

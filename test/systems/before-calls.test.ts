@@ -1,11 +1,12 @@
 import { ExactNumber } from '../../src/common/json';
-import { checkSystem } from '../../src/systems/check';
+import { defineSystem } from '../../src/systems/define';
 import { estimateCall } from '../../src/systems/estimate';
-import { filesOfSystem, modelSchema, systemSchema } from '../../src/systems/schema';
+import { modelSchema, systemDefinition, systemSchema } from '../../src/systems/schema';
 import { textTemplate } from '../../src/systems/template';
 import { caseOf } from '../support/systems';
 
 const model = { type: 'openai', model: 'm' };
+const checkSystem = (config, cases) => systemDefinition(config).check(config, cases);
 const service = { type: 'http', url: 'http://127.0.0.1/ask' };
 
 describe('the schema', () => {
@@ -38,9 +39,15 @@ describe('the schema', () => {
     ]);
   });
 
-  test('names the files to pin', () => {
-    expect(filesOfSystem({ type: 'command', run: ['python3', '-u', 'a.py'] })).toEqual(['python3', 'a.py']);
-    expect([filesOfSystem({ type: 'module', file: 'a.ts' }), filesOfSystem(model)]).toEqual([['a.ts'], []]);
+  test('a type that says nothing of itself has its code pinned, and nothing is taken to be free or unchanged', async () => {
+    const plain = defineSystem({ type: 'plain', description: '', keys: {}, open: () => undefined });
+    expect(plain).toMatchObject({ isOwnCode: true, isService: true, readsMetadata: 'any' });
+    expect([{ file: 'a.py' }, { run: ['a'] }, {}].map(plain.program)).toEqual([
+      { file: 'a.py' },
+      { run: ['a'] },
+      undefined,
+    ]);
+    expect(await plain.estimate({}, caseOf('hi'))).toEqual({ calls: 1, cost_usd: null });
   });
 });
 
@@ -89,8 +96,8 @@ describe('checkSystem', () => {
     ],
     [{ ...service, url: 'http://{{ doc }}/ask' }, ['url'], 'not the host'],
     [{ ...service, body: '{"q": {{ input }},}' }, ['body'], 'not valid JSON'],
-  ])('finds what is wrong with %j', (config, path, message) => {
-    expect(checkSystem(config, cases)).toEqual([{ path, message: expect.stringContaining(message) }]);
+  ])('finds what is wrong with %j', async (config, path, message) => {
+    expect(await checkSystem(config, cases)).toEqual([{ path, message: expect.stringContaining(message) }]);
   });
 
   test.each([
@@ -102,7 +109,7 @@ describe('checkSystem', () => {
       headers: { Authorization: '{{ env.UNSET_KEY }}' },
       body: '{"d": "{{ doc }}"}',
     },
-  ])('finds nothing wrong with %j', (config) => expect(checkSystem(config, cases)).toEqual([]));
+  ])('finds nothing wrong with %j', async (config) => expect(await checkSystem(config, cases)).toEqual([]));
 });
 
 describe('estimateCall', () => {

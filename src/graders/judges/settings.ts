@@ -3,14 +3,14 @@ import type { Case } from '../../model/case';
 import type { ModelConfig } from '../../systems/schema';
 import { expectationsOf } from '../properties/expectations';
 import { helperOf } from '../properties/hand-on';
-import { definitionOf, type GraderConfig } from '../schema';
+import { type GraderConfig, graderDefinition } from '../schema';
 import { graderNamed } from '../settle';
 import type { GradingConfig, Subject } from '../types';
 import * as prompts from './prompts';
 
 /** What its type says of a grader that is a judge; `undefined` for any other, and for a property field. */
 export function judgeDefinition(grader: GraderConfig | undefined) {
-  const definition = grader && definitionOf(grader);
+  const definition = grader && graderDefinition(grader);
   return definition?.by === 'judge' ? definition : undefined;
 }
 

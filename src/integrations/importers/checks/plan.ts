@@ -1,7 +1,7 @@
 import { messageOf } from '../../../common/errors';
 import { isJsonObject, type Json, type JsonObject } from '../../../common/json';
 
-import { definitionOf, type GraderConfig } from '../../../graders/schema';
+import { type GraderConfig, graderDefinition } from '../../../graders/schema';
 import { type Check, type Conversion, Unconvertible } from '../conversion';
 import { JAVASCRIPT_FILE } from './javascript-file';
 
@@ -53,7 +53,7 @@ function graderFor({ type, value, threshold }: Assertion): JsonObject | undefine
 /** Throws what a suite with this grader would be refused for. */
 function vet(grader: JsonObject, value: Json | undefined): void {
   try {
-    const definition = definitionOf(grader as GraderConfig);
+    const definition = graderDefinition(grader as GraderConfig);
     const check = definition.by === 'code' && definition.check(grader as GraderConfig);
     if (check && 'expect' in check && value !== undefined) check.expect(value);
   } catch (error) {

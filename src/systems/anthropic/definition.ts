@@ -1,0 +1,16 @@
+import { anthropicMessages } from '../providers/anthropic-messages';
+import { defineModel } from '../providers/define-model';
+
+export const anthropicSystem = defineModel({
+  type: 'anthropic',
+  description: 'Anthropic Messages.',
+  keys: {},
+  url: 'https://api.anthropic.com',
+  urlVariable: 'ANTHROPIC_BASE_URL',
+  keyVariable: 'ANTHROPIC_API_KEY',
+  sdk: 'anthropic',
+  dialect: () => anthropicMessages,
+  refuses: (param) =>
+    ['temperature', 'top_p', 'top_k'].includes(param) ? `Anthropic refuses \`${param}\` on every model.` : undefined,
+  hasDefaultOutputLimit: true,
+});

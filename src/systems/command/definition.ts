@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { defineSystem } from '../define';
+import { withoutKeys } from '../key-arguments';
+import { pace } from '../shared-keys';
+import type { System } from '../types';
+
+export const commandSystem = defineSystem({
+  type: 'command',
+  description: 'A long-lived process that speaks JSON Lines.',
+  keys: {
+    run: z
+      .array(z.string())
+      .min(1)
+      .overwrite(withoutKeys)
+      .describe('The program and its arguments. No shell reads them.'),
+    ...pace,
+  },
+  isService: false,
+  open: async (config, settings): Promise<System> => (await import('../command')).openCommand(config, settings),
+});

@@ -1,0 +1,19 @@
+import type { SettingProblem } from '../../common/errors';
+import type { Case } from '../../model/case';
+import { checkPlace } from '../check';
+import { bodyTemplate, headerTemplate, urlTemplate, variablesOf } from '../http-request';
+import type { ConfigOf } from '../schema';
+import type { Scope } from '../template';
+
+export function checkHttp(config: ConfigOf<'http'>, cases: Case[]): SettingProblem[] {
+  const env = Object.fromEntries(variablesOf(config).map((name) => [name, name]));
+  const withEnv = (fill: (scope: Scope) => string) => (scope: Scope) => fill({ ...scope, env });
+  return [
+    { path: ['url'], parse: () => withEnv(urlTemplate(config.url)) },
+    ...Object.entries(config.headers ?? {}).map(([name, value]) => ({
+      path: ['headers', name],
+      parse: () => withEnv(headerTemplate(value)),
+    })),
+    ...(config.body === undefined ? [] : [{ path: ['body'], parse: () => bodyTemplate(config) }]),
+  ].flatMap((place) => checkPlace(place, cases));
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import type { SettingProblem } from '../../common/errors';
+import type { Json } from '../../common/json';
+import { valueAt } from '../../common/path';
+import { defineSystem } from '../define';
+import { holdsLiteralKey } from '../key-references';
+import { readResult } from '../result';
+import { json, KEY_IN_SUITE, keyless, pace, text } from '../shared-keys';
+import type { System } from '../types';
+import { holdsKey } from '../written-keys';
+
+const headers = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).superRefine((all, context) => {
+  for (const [name, value] of Object.entries(all)) {
+    if (!holdsLiteralKey(name, String(value))) continue;
+    context.addIssue({ code: 'custom', path: [name], message: `${KEY_IN_SUITE}, and write {{ env.NAME }} here` });
+  }
+});
+
+export const httpSystem = defineSystem({
+  type: 'http',
+  description: 'A service that is called over HTTP.',
+  keys: {
+    url: keyless.describe('A template; values are encoded. {{ env.NAME }} reads an environment variable.'),
+    method: z.enum(['POST', 'PUT', 'PATCH', 'GET']).optional().describe('Default: POST.'),
+    headers: headers.optional().describe('Templates. {{ env.NAME }} reads an environment variable.'),
+    body: json
+      .refine((body) => !holdsKey(body), `${KEY_IN_SUITE}, and send it in a header or from a module system`)
+      .optional()
+      .describe('JSON whose strings are templates. Default: { "input": … }.'),
+    output: text.optional().describe('The path of the output in the response. Without it the response is a result.'),
+    ...pace,
+  },
+  readsMetadata: 'in_templates',
+  open: async (config, settings): Promise<System> => (await import('../http')).openHttp(config, settings),
+  check: async (config, cases): Promise<SettingProblem[]> => (await import('./check')).checkHttp(config, cases),
+  readReply({ output: path }, raws) {
+    const raw = raws.at(-1) as Json;
+    if (path === undefined) return readResult(raw, '').reply;
+    const output = valueAt(raw, path);
+    if (output === undefined) throw new Error('Nothing at the path.');
+    return { output };
+  },
+});

@@ -1,0 +1,14 @@
+import { defineSystem } from '../define';
+import { pace, text } from '../shared-keys';
+import type { System } from '../types';
+
+export const moduleSystem = defineSystem({
+  type: 'module',
+  description: 'A function in TypeScript or JavaScript.',
+  keys: {
+    file: text.describe('A file whose default export is (input, context) => result.'),
+    ...pace,
+  },
+  isService: false,
+  open: async (config, settings): Promise<System> => (await import('../module')).openModule(config, settings),
+});

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { defineModel } from '../providers/define-model';
+import { openaiChat } from '../providers/openai-chat';
+import { openaiResponses } from '../providers/openai-responses';
+
+export const openaiSystem = defineModel({
+  type: 'openai',
+  description: 'OpenAI, or a compatible server.',
+  keys: { api: z.enum(['chat', 'responses']).optional().describe('Chat Completions (the default) or Responses.') },
+  url: 'https://api.openai.com/v1',
+  urlVariable: 'OPENAI_BASE_URL',
+  keyVariable: 'OPENAI_API_KEY',
+  sdk: 'openai',
+  dialect: ({ api }) => (api === 'responses' ? openaiResponses : openaiChat),
+});

@@ -1,0 +1,38 @@
+import { fixtureNames } from '../../cases/fixtures/references';
+import type { SettingProblem } from '../../common/errors';
+import type { Case } from '../../model/case';
+import { checkPlace, type Place } from '../check';
+import type { ProviderConfig } from '../schema';
+import { structureTemplate, textTemplate } from '../template';
+import { checkModel } from './params';
+import { promptTemplate } from './prompt';
+
+function providerPlaces({ prompt, system }: ProviderConfig): Place[] {
+  const prompts: Place[] = Array.isArray(prompt)
+    ? prompt.map(({ content }, index) => ({ path: ['prompt', index, 'content'], parse: () => textTemplate(content) }))
+    : [{ path: ['prompt'], parse: () => promptTemplate(prompt) }];
+  return [
+    ...(prompt === undefined ? [] : prompts),
+    ...(system === undefined ? [] : [{ path: ['system'], parse: () => textTemplate(system), once: true }]),
+  ];
+}
+
+function checkToolResults({ tools, tool_results = {}, params }: ProviderConfig, cases: Case[]): SettingProblem[] {
+  return Object.entries(tool_results).flatMap(([name, result]) => {
+    const path = ['tool_results', name];
+    if (params?.tools === undefined && !tools?.some((tool) => tool.name === name)) {
+      return [{ path, message: `No tool under \`tools\` is named ${name}.` }];
+    }
+    const fixed = typeof result === 'string' && !/\{[{%]/.test(result) ? fixtureNames(result)[0] : undefined;
+    if (fixed && cases.length > 0 && !cases.some((one) => fixtureNames([one.input, one.metadata]).includes(fixed))) {
+      return [{ path, message: `No case names fixture://${fixed}. Add it to the metadata of those that need it.` }];
+    }
+    // What it is filled in from depends on the model's arguments, so only its syntax can be checked.
+    return checkPlace({ path, parse: () => structureTemplate(result) }, []);
+  });
+}
+
+export function checkProviderSystem(config: ProviderConfig, cases: Case[]): SettingProblem[] {
+  const templates = providerPlaces(config).flatMap((place) => checkPlace(place, cases));
+  return [...checkModel(config), ...templates, ...checkToolResults(config, cases)];
+}

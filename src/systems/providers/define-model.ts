@@ -1,0 +1,64 @@
+import type { z } from 'zod';
+import type { SettingProblem } from '../../common/errors';
+import { isJsonObject, type Json } from '../../common/json';
+import { type Entry, type EntryConfig, entrySchema } from '../../common/registry';
+import type { Reply } from '../../model/response';
+import { defineSystem } from '../define';
+import type { ProviderConfig } from '../schema';
+import type { Estimate, System } from '../types';
+import type { Dialect } from './dialect';
+import { modelKeys, promptKeys } from './settings';
+
+export interface ModelDefinition<Config> {
+  /** The provider's own address. */
+  url: string;
+  urlVariable: string;
+  keyVariable: string;
+  /** The SDK that sends its requests. */
+  sdk: 'openai' | 'anthropic';
+  dialect(config: Config): Dialect;
+  /** Why the provider would refuse this one of `params`. */
+  refuses?(param: string): string | undefined;
+  /** The API demands a limit on output, so the dialect sends one where the suite sets none. */
+  hasDefaultOutputLimit?: true;
+}
+
+/** `graded` gives what the suite added: the results of tools, and the end of a turn that called them too often. */
+function modelReply(dialect: Dialect, raws: Json[], graded: Reply | undefined): Reply {
+  const completions = raws.map((raw) => (isJsonObject(raw) ? dialect.read(raw) : undefined));
+  const last = completions.at(-1);
+  if (!last) throw new Error('Not a reply of this API.');
+  const tool_calls = completions
+    .flatMap((completion) => completion?.calls ?? [])
+    .map(({ name, arguments: given }, place) => ({
+      name,
+      arguments: given,
+      result: graded?.tool_calls?.[place]?.result,
+    }));
+  const stopped = last.calls.length > 0 && graded?.ended === 'truncated' ? 'truncated' : undefined;
+  const called = tool_calls.length > 0 || graded?.tool_calls !== undefined;
+  return { output: last.text, ended: last.ended ?? stopped, tool_calls: called ? tool_calls : undefined };
+}
+
+/** A system that is a provider's model, and so can also be a judge. `keys` are those beyond every model's. */
+export function defineModel<Type extends string, Keys extends z.ZodRawShape>(
+  model: Entry<Type, Keys> & ModelDefinition<NoInfer<EntryConfig<Type, Keys>>>,
+) {
+  const keys = { ...modelKeys, ...model.keys };
+  const system = defineSystem({
+    ...model,
+    keys: { ...keys, ...promptKeys },
+    isOwnCode: false,
+    isService: false,
+    readsMetadata: 'in_templates',
+    open: async (config: unknown, settings): Promise<System> =>
+      (await import('./system')).openProviderSystem(config as ProviderConfig, settings),
+    check: async (config: unknown, cases): Promise<SettingProblem[]> =>
+      (await import('./check')).checkProviderSystem(config as ProviderConfig, cases),
+    estimate: async (config: unknown, testCase): Promise<Estimate> =>
+      (await import('../estimate')).estimateModelCall(config as ProviderConfig, testCase),
+    readReply: (config: unknown, raws, graded) =>
+      modelReply(model.dialect(config as EntryConfig<Type, Keys>), raws, graded),
+  });
+  return { ...system, judgeSchema: entrySchema({ ...model, keys }) };
+}

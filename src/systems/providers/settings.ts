@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { isVariableName } from '../key-references';
+import { json, KEY_IN_SUITE, keyless, pace, text } from '../shared-keys';
+import { holdsKey } from '../written-keys';
+
+const jsonObject = z.record(z.string(), json);
+const perMillion = z.number().nonnegative();
+
+/** Of a system and of a judge. */
+export const modelKeys = {
+  model: text.describe("The model's name at the provider."),
+  params: jsonObject
+    .refine((params) => !holdsKey(params), `${KEY_IN_SUITE}, and name that in api_key_env`)
+    .optional()
+    .describe('Further fields of the request, such as max_tokens.'),
+  base_url: keyless
+    .regex(/^https?:\/\/\S+$/i, 'must start with http:// or https://')
+    .optional()
+    .describe('The address of a compatible server.'),
+  api_key_env: text
+    .refine(isVariableName, `must be the name of a variable, such as OPENAI_API_KEY; ${KEY_IN_SUITE}`)
+    .optional()
+    .describe('The name of the environment variable that holds the key.'),
+  price: z
+    .strictObject({
+      input: perMillion.describe('USD per million input tokens.'),
+      output: perMillion.describe('USD per million output tokens.'),
+      cached_input: perMillion.optional().describe('USD per million tokens read from the cache. Default: input.'),
+      cache_write: perMillion.optional().describe('USD per million tokens written to the cache. Default: input.'),
+    })
+    .optional()
+    .describe('Replaces the built-in price table.'),
+  ...pace,
+};
+
+const message = z.strictObject({
+  role: z.enum(['system', 'developer', 'user', 'assistant']).describe('Who speaks.'),
+  content: z.string().describe('A template.'),
+});
+
+const tool = z.strictObject({
+  name: text.describe('The name that the model calls.'),
+  description: z.string().optional().describe('What the model is told about it.'),
+  parameters: jsonObject.optional().describe('The JSON Schema of its arguments.'),
+});
+
+/** Of a system only. */
+export const promptKeys = {
+  prompt: z
+    .union([text, z.array(message).min(1)])
+    .optional()
+    .describe('A template, or a list of messages. Default: the input.'),
+  system: text.optional().describe('The system prompt, a template.'),
+  response_schema: jsonObject.optional().describe('The JSON Schema that the answer should follow.'),
+  tools: z.array(tool).min(1).optional().describe('Tools that the model may call.'),
+  tool_results: jsonObject
+    .optional()
+    .describe("What each tool answers: a value whose strings are templates, or one of the case's fixtures."),
+  max_tool_rounds: z.int().min(1).max(100).optional().describe('Most rounds of tool results in a turn. Default: 8.'),
+};

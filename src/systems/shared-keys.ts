@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import type { Json } from '../common/json';
+import { urlHoldsKey } from './key-references';
+
+// Not `z.json()`, which would refuse an exact number.
+export const json = z.unknown() as z.ZodType<Json>;
+export const text = z.string().min(1);
+
+export const KEY_IN_SUITE = 'a suite may not hold a key: put it in an environment variable';
+export const keyless = text.refine((url) => !urlHoldsKey(url), `${KEY_IN_SUITE}, and take it out of the URL`);
+
+export const pace = {
+  requests_per_minute: z.number().positive().optional().describe('Most calls a minute, over the whole run.'),
+};
