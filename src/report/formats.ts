@@ -1,26 +1,11 @@
-import type { Format } from './model';
+import type { FormatDefinition } from './define';
+import * as definitions from './definitions';
 
-export type FormatName = 'text' | 'json' | 'markdown' | 'html' | 'junit' | 'csv';
+export type FormatName = (typeof definitions)[keyof typeof definitions]['name'];
 
-export const FORMATS: Record<FormatName, () => Promise<Format>> = {
-  text: async () => (await import('./text')).textReport,
-  json: async () => (await import('./json')).jsonReport,
-  markdown: async () => (await import('./markdown')).markdownReport,
-  html: async () => (await import('./html/page')).htmlReport,
-  junit: async () => (await import('./junit')).junitReport,
-  csv: async () => (await import('./csv')).csvReport,
-};
+type Formats = Record<FormatName, FormatDefinition<FormatName>>;
 
-/** How each format is saved: its media type, and the endings that stand for it, the usual one first. */
-export const FORMAT_FILES: Record<FormatName, { type: string; endings: string[] }> = {
-  text: { type: 'text/plain', endings: ['txt'] },
-  json: { type: 'application/json', endings: ['json'] },
-  markdown: { type: 'text/markdown', endings: ['md'] },
-  html: { type: 'text/html', endings: ['html', 'htm'] },
-  junit: { type: 'application/xml', endings: ['xml'] },
-  csv: { type: 'text/csv', endings: ['csv'] },
-};
+export const FORMATS = Object.fromEntries(Object.values(definitions).map((format) => [format.name, format])) as Formats;
 
-export function formatOfEnding(ending: string): FormatName | undefined {
-  return (Object.keys(FORMATS) as FormatName[]).find((name) => FORMAT_FILES[name].endings.includes(ending));
-}
+export const formatOfExtension = (extension: string) =>
+  Object.values(FORMATS).find(({ extensions }) => extensions.includes(extension))?.name;

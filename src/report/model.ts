@@ -15,7 +15,6 @@ import { readModelChanges } from './model-changes';
 import { type Regression, regressionOf } from './regressions';
 import { namesIn, readSaid, type Statement, statementsOf } from './statements';
 import { type Survey, surveyOf } from './survey';
-import type { Screen } from './terminal';
 
 export { type ReportHead, resumeFlags } from './head';
 
@@ -39,9 +38,6 @@ export interface ReportModel {
   /** A stored case's id, as the report writes it. */
   shownId(id: string): string;
 }
-
-/** Writes a report piece by piece, so that none is ever one string. */
-export type Format = (model: ReportModel, screen?: Screen) => AsyncIterable<string>;
 
 export async function reportModel(
   db: Db,
