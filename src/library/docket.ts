@@ -89,8 +89,7 @@ export class Docket {
   /** The report in one of the command's formats, piece by piece, so that a large one is never one string. */
   async *formatReport(run: string, format: FormatName): AsyncGenerator<string> {
     if (!Object.hasOwn(FORMATS, format)) throw new InputError(`The formats are ${Object.keys(FORMATS).join(', ')}.`);
-    const write = await FORMATS[format]();
-    yield* write(await (await import('../app/runs/report')).openReport(this.#workspace, run));
+    yield* FORMATS[format].write(await (await import('../app/runs/report')).openReport(this.#workspace, run));
   }
 
   /** `revealAs` uncovers a held-out case, and records the look under that name. */

@@ -107,7 +107,7 @@ export interface Api {
   'POST /api/runs/:run/cancel': { response: RunStatus };
   'POST /api/runs/:run/resume': { body: { retry_errors?: boolean }; response: RunStatus };
   'POST /api/runs/:run/release': { response: RunStatus };
-  /** With `format`, a download: `json`, `text`, `markdown`, `html`, `junit` or `csv`. */
+  /** With `format`, a download: one of the overview's `formats`. */
   'GET /api/runs/:run/report': { query: { format?: string }; response: Report };
 
   'GET /api/runs/:run/cases': { query: CaseFilter & PageQuery; response: CountedPage<CaseRow> };

@@ -31,7 +31,7 @@ export async function saveReport(
   format: FormatName,
   file: string,
 ): Promise<ReportHead> {
-  const [model, write] = [await openReport(workspace, id), await FORMATS[format]()];
+  const model = await openReport(workspace, id);
   const path = resolve(workspace.cwd, file);
   // A device, a pipe or a link is written through, since a rename would replace it.
   const isSpecial = await lstat(path).then(
@@ -41,7 +41,7 @@ export async function saveReport(
   const draft = isSpecial ? path : `${path}.${process.pid}.part`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await pipeline(write(model), createWriteStream(draft));
+    await pipeline(FORMATS[format].write(model), createWriteStream(draft));
     if (!isSpecial) await rename(draft, path);
   } catch (error) {
     if (!isSpecial) await rm(draft, { force: true }).catch(() => undefined);

@@ -1,5 +1,6 @@
 import { readSealStatus } from '../../decisions/seal-status';
 import { conclusionOf } from '../../report/conclusion';
+import { FORMATS } from '../../report/formats';
 import { type DecisionHead, lastDecision, readDecision } from '../../store/decisions';
 import { readLastDecisions } from '../../store/overviews';
 import { readRecords } from '../../store/records';
@@ -103,5 +104,6 @@ export async function runOverview(workspace: Workspace, run: StoredRun): Promise
     status,
     grader_info: run.plan.graders,
     more_slices: head.slices.length - slices.length,
+    formats: Object.values(FORMATS).map(({ name, label }) => ({ name, label })),
   };
 }

@@ -61,6 +61,8 @@ export interface RunOverview
   grader_info: Plan['graders'];
   /** Left out of `slices`, which holds at most 200 for each field. The report has them all. */
   more_slices: number;
+  /** Those in which the report can be downloaded. */
+  formats: { name: string; label: string }[];
 }
 
 export type Pairing = 'fixed' | 'regressed' | 'both_pass' | 'both_fail' | 'unpaired';

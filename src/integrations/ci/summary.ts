@@ -46,7 +46,7 @@ export function howToFinish(
 /** The Markdown of the job's summary and of the comment. The report leaves room for these few more lines. */
 export async function summaryOf(plan: Plan, model: ReportModel): Promise<string> {
   let report = '';
-  for await (const piece of (await FORMATS.markdown())(model)) report += piece;
+  for await (const piece of FORMATS.markdown.write(model)) report += piece;
   const link = linkTo(plan.run);
   const [open = '', ...folded] = report.trimEnd().split(/\n\n(?=<details>)/);
   const parts = [

@@ -5,7 +5,7 @@ import { pageOf } from '../../app/views/paging';
 import { reportView } from '../../app/views/report';
 import { runOverview, runStatus, runsPage, trend } from '../../app/views/runs';
 import { stringifyJson } from '../../common/json';
-import { FORMAT_FILES, FORMATS, type FormatName } from '../../report/formats';
+import { FORMATS, type FormatName } from '../../report/formats';
 import { asDownload, type Call, type Routes } from '../route';
 import { countedPage, object, page, text, yesNo } from '../schemas/common';
 import { report as reportSchema } from '../schemas/report';
@@ -70,11 +70,10 @@ export const runRoutes = {
     query: z.strictObject({ format: z.enum(Object.keys(FORMATS)).optional() }),
     response: reportSchema,
     async handle({ workspace, run, by, reply, query: { format } }) {
-      const write = await FORMATS[(format ?? 'json') as FormatName]();
       const model = await reportView(workspace, run, by);
-      const { endings, type } = FORMAT_FILES[(format ?? 'json') as FormatName];
-      if (format === undefined) void reply.type(type);
-      else asDownload(reply, `${run.id}.${endings[0]}`, `${type}; charset=utf-8`);
+      const { write, extensions, mediaType } = FORMATS[(format ?? 'json') as FormatName];
+      if (format === undefined) void reply.type(mediaType);
+      else asDownload(reply, `${run.id}.${extensions[0]}`, `${mediaType}; charset=utf-8`);
       return Readable.from(write(model), { objectMode: false });
     },
   },

@@ -96,6 +96,7 @@ export const overview = named('RunOverview', {
   blocking_cases: count,
   status: runStatus,
   more_slices: count,
+  formats: z.array(object({ name: text, label: text })),
 });
 
 const link = { number: count, hash: text, previous: text.nullable(), at: time, decision, reasons: z.array(notice) };

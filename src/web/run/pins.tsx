@@ -7,14 +7,12 @@ import { runPath } from '../paths';
 import { Card, Facts, Fold } from '../ui/layout';
 import { ROLE_WORDS, shortHash } from '../words';
 
-const FORMATS = { html: 'Web page', csv: 'Spreadsheet', markdown: 'Markdown', json: 'JSON', junit: 'JUnit' };
-
 export function Hash({ of }: { of: string }) {
   return <code title={of}>{shortHash(of)}</code>;
 }
 
 export function Pins({
-  overview: { run, systems, served_models, pins, dataset, regrades },
+  overview: { run, systems, served_models, pins, dataset, regrades, formats },
 }: {
   overview: RunOverview;
 }) {
@@ -43,9 +41,9 @@ export function Pins({
           Regrades: regrades && <Link href={runPath(regrades)}>{regrades}</Link>,
           'Download the report': (
             <span className="row">
-              {Object.entries(FORMATS).map(([format, name]) => (
+              {formats.map(({ name: format, label }) => (
                 <a key={format} download href={urlOf('GET /api/runs/:run/report', { run, query: { format } })}>
-                  {name}
+                  {label}
                 </a>
               ))}
             </span>

@@ -2,7 +2,7 @@ import { extname, resolve } from 'node:path';
 import { openReport, saveReport } from '../../../app/runs/report';
 import type { Workspace } from '../../../app/workspace';
 import { oneLine } from '../../../common/printable';
-import { FORMATS, type FormatName, formatOfEnding } from '../../../report/formats';
+import { FORMATS, type FormatName, formatOfExtension } from '../../../report/formats';
 import { settledDecision } from '../../../report/summary';
 import { screenOf } from '../../../report/terminal';
 import type { Handler } from '../../action';
@@ -21,8 +21,7 @@ export async function printReport(
   { format = 'text', json }: FormatFlags,
 ): Promise<number> {
   const model = await openReport(workspace, run);
-  const write = await FORMATS[json ? 'json' : format]();
-  await printAll(write(model, screenOf(process.stdout)));
+  await printAll(FORMATS[json ? 'json' : format].write(model, screenOf(process.stdout)));
   return DECISION_STATUS[settledDecision(model.head)];
 }
 
@@ -37,7 +36,8 @@ export const reportCommand: Handler<Flags, [string]> = async ({ workspace, args:
     const status = await printReport(workspace, run, flags);
     return exitStatus ? status : STATUS.ok;
   }
-  const format = flags.format ?? formatOfEnding(extname(out).slice(1).toLowerCase()) ?? (flags.json ? 'json' : 'text');
+  const format =
+    flags.format ?? formatOfExtension(extname(out).slice(1).toLowerCase()) ?? (flags.json ? 'json' : 'text');
   const head = await saveReport(workspace, run, format, out);
   const decision = settledDecision(head);
   const saved = {
