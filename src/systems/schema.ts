@@ -23,4 +23,5 @@ export const modelDefinition = ({ type }: ModelConfig) => registry.get(type) as 
 export const isModel = (config: SystemConfig): config is ProviderConfig =>
   models.some(({ type }) => type === config.type);
 
-export const storedResultsOf = (config: SystemConfig) => systemDefinition(config).storedResults?.(config);
+export const storedResultsOf = (config: SystemConfig | undefined) =>
+  config && systemDefinition(config).storedResults?.(config);
