@@ -15,6 +15,7 @@ import type { Case, LoadedCase } from '../../model/case';
 import { readPerson } from '../../review/fields';
 import type { SuiteConfig } from '../../suite/schema';
 import type { LoadedSuite } from '../../suite/types';
+import { storedResultsOf } from '../../systems/schema';
 import type { Workspace } from '../workspace';
 import { applyWrites, type CaseSet, type Explanation, explain, startChangelog } from './set';
 
@@ -87,7 +88,7 @@ function warningsOf(before: LoadedSuite, added: LoadedCase[]): string[] {
     return twin === undefined ? [] : `${quoted(one.case.id)} has the input of ${quoted(twin)}, which now counts twice.`;
   });
   const needsResults = `The system ${candidate} is recorded: add a result for each new case, or it will be an error.`;
-  return systems[candidate]?.type === 'recorded' ? [...twins, needsResults] : twins;
+  return storedResultsOf(systems[candidate]) ? [...twins, needsResults] : twins;
 }
 
 /** Puts cases into the suite's files and its changelog, or changes nothing. */

@@ -14,7 +14,8 @@ import { readResults } from '../../store/results';
 import { listRuns } from '../../store/runs';
 import type { Db } from '../../store/store';
 import type { LoadedSuite } from '../../suite/types';
-import { openRecorded } from '../../systems/recorded';
+import { openSystem } from '../../systems/open';
+import { storedResultsOf } from '../../systems/schema';
 import { calibrationReplies } from '../judges/calibrate';
 import type { Workspace } from '../workspace';
 import { markFailures, openCaseSet, unexplainedEdits } from './set';
@@ -42,14 +43,15 @@ async function recordedResults({ config, dir, cases }: LoadedSuite): Promise<Che
   let finding: CheckOutcome | undefined;
   for (const name of new Set([config.candidate, config.baseline ?? ''])) {
     const system = config.systems[name];
-    if (system?.type !== 'recorded') continue;
-    const stored = await openRecorded(system, { dir, timeout_s: config.timeout_s, retries: 0, share: 1 });
+    const results = storedResultsOf(system);
+    if (!system || !results) continue;
+    const stored = await openSystem(system, { dir, timeout_s: config.timeout_s, retries: 0, share: 1 });
     const lacking = cases.map((one) => one.case).filter(({ id }) => !stored.storedRepeats?.(id));
     await stored.close();
     if (lacking.length > 0)
       return toDo(
         `${name} has no result for ${plural(lacking.length, 'case')}.`,
-        `Add them to ${system.file}.`,
+        `Add them to ${results.file}.`,
         lacking,
       );
     finding = holds('Each case has a recorded result.');

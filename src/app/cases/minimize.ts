@@ -12,6 +12,7 @@ import { createMask } from '../../privacy/mask';
 import { maskValues } from '../../privacy/mask-json';
 import { readPerson } from '../../review/fields';
 import type { LoadedSuite } from '../../suite/types';
+import { storedResultsOf } from '../../systems/schema';
 import { NotFoundError, type Workspace } from '../workspace';
 import { type AddedCases, joinSet } from './add';
 import { changeCaseSet, openCaseSet } from './set';
@@ -59,7 +60,7 @@ function caseToShrink({ cases, config }: LoadedSuite, id: string, { grader }: Mi
       `Case ${quoted(id)} is held out, and this would show it. Move it to dev with \`docket cases rotate\`.`,
     );
   }
-  if (config.systems[config.candidate]?.type === 'recorded') {
+  if (storedResultsOf(config.systems[config.candidate])) {
     throw new InputError(`The candidate ${config.candidate} is recorded, so it cannot answer a shorter input.`);
   }
   if (grader !== undefined && !original.graders.includes(grader)) {
@@ -110,7 +111,7 @@ async function search(
   // Any nonsense fails most graders. A baseline that still passes shows that the question is still there.
   const baseline = config.systems[config.baseline ?? ''];
   const baseline_passes = Boolean(
-    baseline && baseline.type !== 'recorded' && (await verdictOn('baseline', whole))?.verdict === 'pass',
+    baseline && !storedResultsOf(baseline) && (await verdictOn('baseline', whole))?.verdict === 'pass',
   );
   const kept = [...keep, ...(whole.match(/fixture:\/\/\S+/g) ?? [])];
   let { reason } = failure;

@@ -9,6 +9,7 @@ import { readWorkState } from '../../store/work';
 import { hasWorkLeft } from '../../store/work-left';
 import type { Plan } from '../../suite/plan';
 import type { LoadedSuite } from '../../suite/types';
+import { systemDefinition } from '../../systems/schema';
 import { reusedSystem } from '../runs/planning/plan-run';
 import { goOn } from '../runs/resume';
 import type { WorkOptions } from '../runs/work';
@@ -37,7 +38,7 @@ function mayKeepPass({ ci, systems }: Plan, { plan: earlier }: StoredRun): boole
   return (
     Boolean(ci?.pull_request) &&
     ci?.pull_request === earlier.ci?.pull_request &&
-    systems.candidate.config.type !== 'http'
+    !systemDefinition(systems.candidate.config).isService
   );
 }
 

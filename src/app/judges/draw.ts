@@ -7,6 +7,7 @@ import { type JsonObject, stringifyJson } from '../../common/json';
 import { toCsv } from '../../datasets/labels/csv';
 import { lineToLabel } from '../../datasets/labels/line';
 import { judgeNamed } from '../../datasets/labels/subject';
+import { needsBaseline } from '../../graders/judges/settings';
 import { counterpartOf } from '../../graders/needs';
 import type { PlannedCase } from '../../model/plan';
 import type { Role } from '../../model/role';
@@ -66,7 +67,7 @@ export async function lineOfSample(
 ) {
   const answer = await findSample(db, run, position, role, repeat);
   if (answer?.status !== 'answered') return undefined;
-  const compares = run.plan.graders[grader]?.type === 'pairwise' && role === 'candidate';
+  const compares = needsBaseline(run.plan.suite, grader) && role === 'candidate';
   const beside = compares ? counterpartOf(repeat, planned) : undefined;
   const other = beside === undefined ? undefined : await findSample(db, run, position, 'baseline', beside);
   const counterpart = other?.status === 'answered' ? other : undefined;

@@ -1,11 +1,13 @@
 import { InputError } from '../../common/errors';
 import { quoted } from '../../files/problems';
+import { needsBaseline } from '../../graders/judges/settings';
 import type { LoadedCase } from '../../model/case';
 import type { StoredRun } from '../../store/runs';
 import { loadSuite } from '../../suite/load';
 import type { Plan } from '../../suite/plan';
 import { calledSystem } from '../../suite/planned-systems';
 import type { LoadedSuite } from '../../suite/types';
+import { storedResultsOf } from '../../systems/schema';
 import { makePlan } from '../runs/planning/plan-run';
 import { type SuiteOptions, start } from '../runs/run';
 import { checkQueue, type WorkOptions } from '../runs/work';
@@ -31,8 +33,8 @@ function samplesPerCase({ config, cases }: LoadedSuite, asked: number | undefine
 }
 
 /** Nobody should be asked for verdicts on such a run, and it has no baseline for a pairwise judge. */
-function measurable({ cases, graders }: LoadedSuite): LoadedCase[] {
-  const runs = (name: string) => graders[name]?.by !== 'human' && graders[name]?.type !== 'pairwise';
+function measurable({ config, cases, graders }: LoadedSuite): LoadedCase[] {
+  const runs = (name: string) => graders[name]?.by !== 'human' && !needsBaseline(config, name);
   const kept = cases
     .map((one) => ({ ...one, graders: one.graders.filter(runs) }))
     .filter((one) => one.graders.length > 0);
@@ -57,7 +59,7 @@ export async function runForNoise(workspace: Workspace, options: NoiseRunOptions
   }
   const samplesFor = samplesPerCase(suite, options.repeats);
   const candidate = calledSystem(suite, system);
-  const asStored = candidate.config.type === 'recorded' && options.repeats === undefined;
+  const asStored = storedResultsOf(candidate.config) && options.repeats === undefined;
   const cases = measurable(suite).map((one) =>
     one.case.repeats === undefined ? one : { ...one, case: { ...one.case, repeats: samplesFor(one.case.repeats) } },
   );

@@ -6,6 +6,7 @@ import type { PlannedCase } from '../../model/plan';
 import type { SuiteFile } from '../../suite/file';
 import { makePins } from '../../suite/pins';
 import type { Plan } from '../../suite/plan';
+import { storedResultsOf } from '../../systems/schema';
 import type { Problems } from './problems';
 import type { Read } from './reader';
 
@@ -52,7 +53,7 @@ export class CaseCheck {
     for (const role of ['baseline', 'candidate'] as const) {
       const system = systems[role];
       if (system?.reuses) continue;
-      const owed = system ? (testCase.repeats ?? suite.repeats ?? (system.config.type === 'recorded' ? null : 1)) : 0;
+      const owed = system ? (testCase.repeats ?? suite.repeats ?? (storedResultsOf(system.config) ? null : 1)) : 0;
       const count = planned.planned[role];
       problems.expect(
         owed === null ? count > 0 : count === owed,

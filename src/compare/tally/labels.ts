@@ -48,7 +48,7 @@ function countVotes(given: Label[], requirements: Requirement[]): Vote {
 /** A person who overrules a judge says which side of the threshold the claims are on, and no more. */
 function recount(plan: ComparedPlan, grader: string, verdict: 'pass' | 'fail', { met, of }: Counts): Counts {
   const config = plan.suite.graders[grader];
-  const threshold = config?.type === 'faithfulness' ? Number(config.threshold ?? 1) : 1;
+  const threshold = config && 'threshold' in config ? Number(config.threshold ?? 1) : 1;
   const nearest = Math.round(threshold * of);
   const least = nearest / of < threshold ? nearest + 1 : nearest;
   return { met: verdict === 'pass' ? Math.max(met, least) : Math.max(0, Math.min(met, least - 1)), of };
