@@ -3,6 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { globSync } from 'tinyglobby';
 import { noticeEnvironment, noticeVariable, watchEnvironment } from '../common/secrets';
+import { programOfGrader } from '../graders/schema';
+import { systemDefinition } from '../systems/schema';
 import type { SuiteConfig } from './schema';
 
 const ENV_FILES = '**/{.env,.env.*,*.env}';
@@ -36,12 +38,12 @@ export function noticeProgramSecrets(
   workingDir: string,
 ): void {
   noticeEnvironment();
-  const parts = [...Object.values(systems), ...Object.values(graders)];
-  const modules = [
-    ...parts.flatMap((part) => (part.type === 'module' ? part.file : [])),
-    fixtures?.prepare ?? [],
-  ].flat();
-  const words = parts.flatMap((part) => (part.type === 'command' ? part.run : []));
+  const programs = [
+    ...Object.values(systems).flatMap((system) => systemDefinition(system).program(system) ?? []),
+    ...Object.values(graders).flatMap((grader) => programOfGrader(grader) ?? []),
+  ];
+  const modules = [...programs.flatMap((one) => ('file' in one ? one.file : [])), fixtures?.prepare ?? []].flat();
+  const words = programs.flatMap((one) => ('run' in one ? one.run : []));
   if (modules.length + words.length === 0) return;
   if (modules.length > 0) watchEnvironment();
 
