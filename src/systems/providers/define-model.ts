@@ -9,13 +9,15 @@ import type { Estimate, System } from '../types';
 import type { Dialect } from './dialect';
 import { modelKeys, promptKeys } from './settings';
 
+/** The SDKs that can send a model's requests. */
+export type SdkName = 'openai' | 'anthropic';
+
 export interface ModelDefinition<Config> {
   /** The provider's own address. */
   url: string;
   urlVariable: string;
   keyVariable: string;
-  /** The SDK that sends its requests. */
-  sdk: 'openai' | 'anthropic';
+  sdk: SdkName;
   dialect(config: Config): Dialect;
   /** Why the provider would refuse this one of `params`. */
   refuses?(param: string): string | undefined;

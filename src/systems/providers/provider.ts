@@ -10,20 +10,15 @@ import { Fault } from '../fault';
 import { readFixture } from '../fixture-content';
 import { explanationOf, faultOfStatus, requestIdOf } from '../http-faults';
 import type { Answer } from '../respond';
-import type { ModelConfig } from '../schema';
+import { type ModelConfig, modelDefinition } from '../schema';
 import { openThreadedTransport } from '../threaded-transport';
 import type { HttpReply } from '../transport';
 import type { CallSettings, PreparedFixture } from '../types';
-import { anthropicMessages } from './anthropic-messages';
 import { type Attachment, type Completion, type Dialect, type Prompt, textOf } from './dialect';
 import { baseUrlOf, isAccountAddress, keyOf } from './endpoint';
-import { openaiChat } from './openai-chat';
-import { openaiResponses } from './openai-responses';
 import { checkModel } from './params';
 import { openPricing } from './price';
 import { openSdk } from './sdk';
-
-const DIALECTS = { chat: openaiChat, responses: openaiResponses, anthropic: anthropicMessages };
 
 export interface Completed extends Exchange {
   completion: Completion;
@@ -75,12 +70,16 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
   const { type, model, requests_per_minute } = config;
   const base = baseUrlOf(config);
   const key = keyOf(config);
-  const dialect = DIALECTS[type === 'openai' ? (config.api ?? 'chat') : type];
+  const dialect = modelDefinition(config).dialect(config);
   const params = dialect.params(config.params ?? {}, base);
   const leftOut = Object.keys(params).filter((name) => params[name] === null);
   const transport = openThreadedTransport();
   const [post, costOf] = await Promise.all([
-    openSdk(type, { url: base, key: key?.value, ownAccount: isAccountAddress(config) }, transport),
+    openSdk(
+      modelDefinition(config).sdk,
+      { url: base, key: key?.value, ownAccount: isAccountAddress(config) },
+      transport,
+    ),
     openPricing(config, base),
     transport.ready,
   ]);

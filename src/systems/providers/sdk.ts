@@ -1,6 +1,6 @@
 import type { AttemptContext } from '../attempts';
-import type { ModelConfig } from '../schema';
 import type { HttpReply, Transport } from '../transport';
+import type { SdkName } from './define-model';
 
 export type Post = (path: string, body: string, attempt: AttemptContext) => Promise<HttpReply>;
 
@@ -85,7 +85,7 @@ interface Endpoint {
 }
 
 /** Posts JSON through the provider's own SDK, which neither retries nor looks for keys. */
-export async function openSdk(type: ModelConfig['type'], { url, key, ownAccount }: Endpoint, transport: Transport) {
+export async function openSdk(type: SdkName, { url, key, ownAccount }: Endpoint, transport: Transport) {
   const base = (url.origin + url.pathname).replace(/\/+$/, '');
   const options = {
     apiKey: key ?? 'none',

@@ -2,7 +2,7 @@ import { asText, type Json, type JsonObject } from '../../common/json';
 import type { ToolCall } from '../../model/response';
 import { Fault } from '../fault';
 import { respond } from '../respond';
-import type { ProviderConfig } from '../schema';
+import { modelDefinition, type ProviderConfig } from '../schema';
 import { type FixtureValues, scopeOf } from '../scope';
 import { type Scope, textTemplate } from '../template';
 import { converse } from '../turns';
@@ -32,6 +32,7 @@ export async function openProviderSystem(config: ProviderConfig, settings: CallS
   const systemOf = config.system === undefined ? undefined : textTemplate(config.system);
   const answerTool = toolAnswerer(config.tool_results);
   const { tools, response_schema: schema, max_tool_rounds = DEFAULT_TOOL_ROUNDS } = config;
+  const isLimitedByDefault = modelDefinition(config).hasDefaultOutputLimit && !hasOutputLimit(config.params);
 
   function withFiles(message: JsonObject, fixtures: PreparedFixtures): JsonObject | Promise<JsonObject> {
     const { role, content } = message;
@@ -52,7 +53,7 @@ export async function openProviderSystem(config: ProviderConfig, settings: CallS
     const tool_calls: ToolCall[] = [];
     for (let round = 0; ; round++) {
       const { completion, served } = await ask();
-      if (completion.finish_reason === 'max_tokens' && config.type === 'anthropic' && !hasOutputLimit(config.params)) {
+      if (completion.finish_reason === 'max_tokens' && isLimitedByDefault) {
         throw cutOff('on the length of an answer', 'params: { max_tokens }');
       }
       const reply = replyOf(completion);
