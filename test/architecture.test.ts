@@ -9,20 +9,33 @@ const FILES = ['src', 'activities', 'workers', 'workflows'].flatMap((top) =>
     .filter((file) => /\.tsx?$/.test(file)),
 );
 
-/** The packages and Node modules that these folders load, through any number of files. */
-function loadedBy(...folders) {
-  const { metafile } = buildSync({
+const bundled = (entryPoints) =>
+  buildSync({
     absWorkingDir: ROOT,
-    entryPoints: FILES.filter((file) => folders.some((folder) => file.startsWith(folder))),
+    entryPoints,
     bundle: true,
     packages: 'external',
     platform: 'node',
     outdir: 'unwritten',
     write: false,
     metafile: true,
-  });
-  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
+  }).metafile;
+
+/** The packages and Node modules that these folders load, through any number of files. */
+function loadedBy(...folders) {
+  const { outputs } = bundled(FILES.filter((file) => folders.some((folder) => file.startsWith(folder))));
+  const imports = Object.values(outputs).flatMap((output) => output.imports);
   return [...new Set(imports.map(({ path }) => path))].sort();
+}
+
+/** Those that these files load before any of their functions is called. */
+function loadedAtOnceBy(...files) {
+  const { inputs } = bundled(files);
+  const reached = new Set(files);
+  for (const file of reached) {
+    for (const { path, kind } of inputs[file]?.imports ?? []) if (kind === 'import-statement') reached.add(path);
+  }
+  return [...reached].filter((name) => !inputs[name]);
 }
 
 test('the model, statistics, comparison and gate load nothing that can reach a file, a process or the network', () => {
@@ -35,4 +48,12 @@ test('the model, statistics, comparison and gate load nothing that can reach a f
 
 test("workflows load only Temporal's own deterministic modules", () => {
   expect(loadedBy('workflows/')).toEqual(['@temporalio/common', '@temporalio/workflow']);
+});
+
+test('the registries load no heavy library until a definition is used', () => {
+  const light = /^(node:.*|zod|decimal\.js|fastest-levenshtein|lossless-json|lru-cache)$/;
+  const loaded = loadedAtOnceBy('src/graders/schema.ts', 'src/systems/schema.ts');
+  expect(loaded).toContain('zod');
+  expect(loaded.filter((name) => !light.test(name))).toEqual([]);
+  expect(loadedAtOnceBy('src/report/formats.ts')).toEqual([]);
 });

@@ -59,3 +59,7 @@ test('the page of commands is up to date: `npm run commands-page` writes it', ()
   const made = execFileSync(process.execPath, ['scripts/commands-page.mjs'], { cwd: ROOT, encoding: 'utf8' });
   expect(words(readFileSync(join(ROOT, 'docs/commands.md'), 'utf8'))).toEqual(words(made));
 });
+
+test('the tables of graders, systems and formats are up to date: `npm run type-tables` writes them', () => {
+  execFileSync(process.execPath, ['scripts/type-tables.mjs', '--check'], { cwd: ROOT, stdio: 'pipe' });
+});
