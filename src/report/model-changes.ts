@@ -5,7 +5,6 @@ import { readResults } from '../store/results';
 import { findRun, listRuns, type StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
 import type { PlannedSystem } from '../suite/plan';
-import { isModel } from '../systems/schema';
 
 const RUNS_SEARCHED = 20;
 
@@ -20,7 +19,7 @@ export interface ModelChange {
   same_request: boolean;
 }
 
-export const requestedModel = ({ config }: PlannedSystem) => (isModel(config) ? config.model : null);
+export const requestedModel = ({ config }: PlannedSystem) => ('model' in config ? config.model : null);
 
 function isSameSystem(one: PlannedSystem, other: PlannedSystem): boolean {
   const model = requestedModel(one);

@@ -7,7 +7,6 @@ import type { PerRole } from '../model/role';
 import type { Mask } from '../privacy/mask';
 import { maskJson } from '../privacy/mask-json';
 import type { PlannedSystem } from '../suite/plan';
-import { isModel } from '../systems/schema';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
 import { requestedModel } from './model-changes';
 import { whatWentWrong } from './notable';
@@ -48,7 +47,8 @@ export interface Regression extends Pick<CaseResult, 'id' | 'critical' | 'return
 
 export function revisionOf(system: PlannedSystem): Revision {
   const { name, config, version, revision } = system;
-  const prompt_version = isModel(config) ? fingerprint([config.prompt ?? null, config.system ?? null]) : null;
+  const prompts = ['prompt', 'system'].map((key) => Reflect.get(config, key) ?? null);
+  const prompt_version = 'model' in config ? fingerprint(prompts) : null;
   return { system: name, model: requestedModel(system), prompt_version, system_version: version, revision };
 }
 
