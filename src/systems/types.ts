@@ -72,3 +72,6 @@ export interface Model {
   ask(question: Question): Promise<Response>;
   close(): Promise<void>;
 }
+
+/** The SDKs that can send a model's requests. */
+export type SdkName = 'openai' | 'anthropic';

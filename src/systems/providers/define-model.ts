@@ -5,12 +5,9 @@ import { type Entry, type EntryConfig, entrySchema } from '../../common/registry
 import type { Reply } from '../../model/response';
 import { defineSystem } from '../define';
 import type { ProviderConfig } from '../schema';
-import type { Estimate, System } from '../types';
+import type { Estimate, SdkName, System } from '../types';
 import type { Dialect } from './dialect';
 import { modelKeys, promptKeys } from './settings';
-
-/** The SDKs that can send a model's requests. */
-export type SdkName = 'openai' | 'anthropic';
 
 export interface ModelDefinition<Config> {
   /** The provider's own address. */

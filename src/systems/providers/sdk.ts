@@ -1,6 +1,6 @@
 import type { AttemptContext } from '../attempts';
 import type { HttpReply, Transport } from '../transport';
-import type { SdkName } from './define-model';
+import type { SdkName } from '../types';
 
 export type Post = (path: string, body: string, attempt: AttemptContext) => Promise<HttpReply>;
 
