@@ -11,6 +11,18 @@ const LAYERS = [
   ...['src/server', 'src/web', 'src/library', 'src/cli'],
 ];
 
+/** For each kind: the files that can define one, where its definitions lie, and the registry that must list each. */
+const REGISTRIES = {
+  grader: ['src/graders/define.ts', 'src/graders/definitions/', 'src/graders/definitions/index.ts'],
+  format: ['src/report/define.ts', 'src/report/definitions/', 'src/report/definitions/index.ts'],
+  system: [
+    'src/systems/(define|providers/define-model).ts',
+    'src/systems/[^/]+/definition.ts',
+    'src/systems/definitions.ts',
+  ],
+};
+const READ_REGISTRIES = 'src/(graders/schema|systems/schema|report/formats).ts';
+
 const within = (folders) => `^(${folders.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -21,6 +33,15 @@ module.exports = {
     ),
     forbid('folder-is-in-no-layer', { path: '^src/.+/', pathNot: within(LAYERS) }, {}),
     forbid('import-from-no-layer', {}, { path: '^src/.+/', pathNot: within(LAYERS) }),
+    ...Object.entries(REGISTRIES).flatMap(([kind, [define, definitions, registry]]) => [
+      {
+        name: `${kind}-is-not-registered`,
+        severity: 'error',
+        module: { path: definitions, pathNot: registry, numberOfDependentsLessThan: 1 },
+        from: { path: registry },
+      },
+      forbid(`${kind}-is-defined-out-of-place`, { pathNot: [definitions, define, READ_REGISTRIES] }, { path: define }),
+    ]),
     forbid('sql-outside-the-store', { pathNot: '^src/store/' }, { path: 'node_modules/(kysely|pg|libsql)/' }),
     forbid(
       'temporal-below-the-workflows',
