@@ -8,7 +8,7 @@ import type { Prompt } from './judges/prompts';
 import type { GradeSettings } from './types';
 import type { Helper, OpenHelper } from './verdict-draft';
 
-interface Traits<Config> {
+export interface Traits<Config> {
   /** Whether an empty reply may pass it unasked. If only such graders apply, that reply fails. Default: true. */
   passedBySilence?: boolean;
   /** It fails a right answer in other words, so `cases check` advises against it for prose. */
@@ -25,7 +25,7 @@ interface ByCode<Config> {
   check(config: Config): Check;
 }
 
-interface ByJudge<Config> {
+export interface ByJudge<Config> {
   by: 'judge';
   /** What it reads beside the output. With `baseline`, it grades only the candidate. */
   needs?: 'baseline' | 'retrieved';
