@@ -11,7 +11,7 @@ import type { Helper, OpenHelper } from './verdict-draft';
 export interface Traits<Config> {
   /** Whether an empty reply may pass it unasked. If only such graders apply, that reply fails. Default: true. */
   passedBySilence?: boolean;
-  /** It fails a right answer in other words, so `cases check` advises against it for prose. */
+  /** It fails a right answer in other words, so `docket check` advises against it for prose. */
   isWordForWord?: true;
   /** A key that may name a file of JSON or YAML. The object in it takes the path's place, so an audit needs no file. */
   inlined?: { key: string; holds: string };

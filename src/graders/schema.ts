@@ -7,7 +7,7 @@ import type { SharedKeys } from './keys';
 
 const registry = createRegistry('grader', definitions);
 
-export type GraderConfig = z.output<typeof registry.schema> & SharedKeys;
+export type GraderConfig = z.output<(typeof definitions)[keyof typeof definitions]['schema']> & SharedKeys;
 export type ConfigOf<Type extends GraderConfig['type']> = Extract<GraderConfig, { type: Type }>;
 
 export const graderSchema: z.ZodType<GraderConfig> = registry.schema;
