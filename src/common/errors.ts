@@ -45,3 +45,9 @@ export function isLasting(error: unknown): boolean {
     kinds.some((kind) => error instanceof kind) || /^SQLITE_(FULL|IOERR|CORRUPT|READONLY)/.test(codeOf(error) ?? '')
   );
 }
+
+/** Something wrong in the suite file, at a path of keys. */
+export interface SettingProblem {
+  path: readonly PropertyKey[];
+  message: string;
+}

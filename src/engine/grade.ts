@@ -1,7 +1,7 @@
 import type { Span } from '@opentelemetry/api';
 import { reveal, unknownSecrets } from '../common/revealed-secrets';
 import { sampleFacts } from '../compare/tally/facts';
-import { gradersDue } from '../graders/judges/settings';
+import { gradersDue, needsBaseline } from '../graders/judges/settings';
 import { counterpartOf, needsHelp } from '../graders/needs';
 import { safeguarded } from '../graders/safeguards';
 import type { ExperimentCase } from '../model/experiment';
@@ -39,8 +39,7 @@ interface Due {
 
 /** The control's sample that a pairwise judge sets beside this one. */
 function counterpartSlot({ run }: DueScope, planned: ExperimentCase, head: SampleHead): Slot | undefined {
-  const compared =
-    head.system !== CONTROL && planned.graders.some((name) => run.plan.graders[name]?.type === 'pairwise');
+  const compared = head.system !== CONTROL && planned.graders.some((name) => needsBaseline(run.plan.suite, name));
   const repeat = compared ? counterpartOf(head.repeat, planned.planned) : undefined;
   return repeat === undefined ? undefined : { ...head, system: CONTROL, repeat };
 }

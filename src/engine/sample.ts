@@ -17,6 +17,7 @@ import {
   slotOf,
 } from '../store/samples';
 import type { PlannedSystem } from '../suite/plan';
+import { storedResultsOf } from '../systems/schema';
 import { recordTrace } from '../telemetry/recorder';
 import { runSpan } from '../telemetry/run-trace';
 import { markFailed } from '../telemetry/spans';
@@ -104,7 +105,8 @@ export function reusedSampleFinder({ db, run }: DueScope) {
   };
 }
 
-const isFree = (system?: PlannedSystem) => !system || system.reuses !== undefined || system.config.type === 'recorded';
+const isFree = (system?: PlannedSystem) =>
+  !system || system.reuses !== undefined || storedResultsOf(system.config) !== undefined;
 
 /** Makes the batch's missing samples. A crash loses at most the calls in flight and as many again. */
 export async function sample(options: BatchOptions): Promise<Halt | null> {

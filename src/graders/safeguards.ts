@@ -8,6 +8,7 @@ import { addressesJudge } from './judges/addressing';
 import { gradersDue } from './judges/settings';
 import { EMPTY_REPLY, LEAKS } from './needs';
 import { asStructure } from './reading/json-text';
+import { graderDefinition } from './schema';
 import { graderNamed } from './settle';
 import type { GradingConfig } from './types';
 
@@ -16,18 +17,7 @@ import type { GradingConfig } from './types';
 type Plan = ExperimentOf<GradingConfig>;
 type Answer = Extract<Sample, { status: 'answered' }>;
 
-/** Saying nothing can pass these, so their pass does not show that nothing was to be said. */
-const PASSED_BY_SILENCE = [
-  LEAKS,
-  'rubric',
-  'budget',
-  'citation_validity',
-  'faithfulness',
-  'judge',
-  'not_invented',
-  'pairwise',
-  'tool_calls',
-];
+const FIELDS_PASSED_BY_SILENCE = [LEAKS, 'rubric'];
 
 /** Such as `{}` or `{"answer": ""}`. */
 function holdsNothing(value: Json): boolean {
@@ -41,7 +31,7 @@ function failsAsEmpty({ suite, seed }: Plan, planned: ExperimentCase, { reply, s
   const due = gradersDue(suite, { ...planned, system }, seed);
   const asksForContent = (name: string) => {
     const grader = graderNamed(suite, name);
-    return !(grader && 'not' in grader && grader.not) && !PASSED_BY_SILENCE.includes(grader?.type ?? name);
+    return grader ? !grader.not && !graderDefinition(grader).passedBySilence : !FIELDS_PASSED_BY_SILENCE.includes(name);
   };
   return due.length > 0 && !due.some(asksForContent);
 }

@@ -47,7 +47,8 @@ export interface Regression extends Pick<CaseResult, 'id' | 'critical' | 'return
 
 export function revisionOf(system: PlannedSystem): Revision {
   const { name, config, version, revision } = system;
-  const prompt_version = 'model' in config ? fingerprint([config.prompt ?? null, config.system ?? null]) : null;
+  const prompts = ['prompt', 'system'].map((key) => Reflect.get(config, key) ?? null);
+  const prompt_version = 'model' in config ? fingerprint(prompts) : null;
   return { system: name, model: requestedModel(system), prompt_version, system_version: version, revision };
 }
 

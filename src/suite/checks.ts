@@ -1,11 +1,12 @@
 import type { PlacedCase } from '../cases/read';
+import type { SettingProblem } from '../common/errors';
 import { type Problems, quoted } from '../files/problems';
 import { checkCase, gradersFor } from '../graders/describe';
 import type { Case } from '../model/case';
-import { checkModel, checkSystem } from '../systems/check';
+import { checkModel } from '../systems/providers/params';
+import { systemDefinition } from '../systems/schema';
 import { noSuch } from './names';
 import type { SuiteConfig } from './schema';
-import type { SettingProblem } from './validate';
 
 /** The graders of each case, in order. A case without any, or that lacks what one needs, is added to `problems`. */
 export function assignGraders(config: SuiteConfig, cases: PlacedCase[], problems: Problems): string[][] {
@@ -20,14 +21,20 @@ export function assignGraders(config: SuiteConfig, cases: PlacedCase[], problems
   });
 }
 
-export function systemProblems({ systems, judge, graders }: SuiteConfig, cases: Case[]): SettingProblem[] {
+export async function systemProblems(
+  { systems, judge, graders }: SuiteConfig,
+  cases: Case[],
+): Promise<SettingProblem[]> {
   const under = (place: string[], faults: SettingProblem[]) =>
     faults.map(({ path, message }) => ({ path: [...place, ...path], message }));
+  const ofSystems = Object.entries(systems).map(async ([name, system]) =>
+    under(['systems', name], await systemDefinition(system).check(system, cases)),
+  );
   return [
-    ...Object.entries(systems).flatMap(([name, system]) => under(['systems', name], checkSystem(system, cases))),
+    ...(await Promise.all(ofSystems)).flat(),
     ...(judge ? under(['judge'], checkModel(judge)) : []),
     ...Object.entries(graders).flatMap(([name, grader]) =>
-      'judge' in grader && grader.judge ? under(['graders', name, 'judge'], checkModel(grader.judge)) : [],
+      grader.judge ? under(['graders', name, 'judge'], checkModel(grader.judge)) : [],
     ),
   ];
 }

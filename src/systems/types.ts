@@ -54,6 +54,12 @@ export interface System {
   close(): Promise<void>;
 }
 
+/** An unknown price gives `null`. */
+export interface Estimate {
+  calls: number;
+  cost_usd: number | null;
+}
+
 export interface Question {
   system: string;
   user: string;
@@ -69,3 +75,6 @@ export interface Model {
   ask(question: Question): Promise<Response>;
   close(): Promise<void>;
 }
+
+/** The SDKs that can send a model's requests. */
+export type SdkName = 'openai' | 'anthropic';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { nearMiss } from '../../src/cases/near-miss';
 import { readCases } from '../../src/cases/read';
 import { caseHash, inputHash, setVersion } from '../../src/cases/version';
-import { openRecorded } from '../../src/systems/recorded';
+import { openRecorded } from '../../src/systems/recorded/open';
 import { refusal, workbook } from '../support/files';
 import { folderWith } from '../support/folders';
 import { describeWithData, publicData } from '../support/public-data';

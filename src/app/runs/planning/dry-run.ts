@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { sumKnown } from '../../../compare/metrics/sums';
 import { openResources } from '../../../engine/resources';
 import { estimateGrader } from '../../../graders/judges/estimate';
-import { gradersDue } from '../../../graders/judges/settings';
+import { gradersDue, needsBaseline } from '../../../graders/judges/settings';
 import type { PlannedCase } from '../../../model/plan';
 import { type PerRole, ROLES, type Role } from '../../../model/role';
 import { findRun } from '../../../store/runs';
@@ -65,11 +65,11 @@ async function estimateRole(plan: Plan, cases: PlannedCase[], role: Role): Promi
 /** Reused samples are graded again, so they count here. */
 async function estimateJudges(plan: Plan, cases: PlannedCase[]): Promise<DryRun['judges']> {
   const judges: DryRun['judges'] = [];
-  for (const [grader, { judge, type }] of Object.entries(plan.graders)) {
+  for (const [grader, { judge }] of Object.entries(plan.graders)) {
     if (!judge) continue;
     const estimate = { grader, model: judge.model, calls: 0, cost_usd: 0 };
     for (const one of cases) {
-      if (type === 'pairwise' && one.planned.baseline === 0) continue;
+      if (needsBaseline(plan.suite, grader) && one.planned.baseline === 0) continue;
       const roles = ROLES.filter((system) => gradersDue(plan.suite, { ...one, system }, plan.seed).includes(grader));
       const samples = roles.reduce((sum, role) => sum + one.planned[role], 0);
       const each = samples > 0 && (await estimateGrader(plan.suite, one.case, grader));

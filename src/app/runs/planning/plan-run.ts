@@ -16,6 +16,7 @@ import { RELEASED } from '../../../suite/schema';
 import type { LoadedSuite } from '../../../suite/types';
 import { hashOfFields, metadataReadBy } from '../../../systems/metadata-read';
 import type { SystemConfig } from '../../../systems/schema';
+import { storedResultsOf } from '../../../systems/schema';
 import { isRunId, LATEST, type Workspace } from '../../workspace';
 import { suiteChangesOf } from './earlier-suites';
 import { earlierResults, releasedRun } from './last-release';
@@ -144,11 +145,12 @@ async function owedBy(db: Db, plan: Plan, role: Role, cases: LoadedCase[], resou
   if (!system) return () => ({ count: 0 });
   if (system.reuses) return owedByReuse(db, system.config, system.reuses, cases);
 
-  const recorded = system.config.type === 'recorded' ? await resources.system(role) : undefined;
+  const results = storedResultsOf(system.config);
+  const recorded = results && (await resources.system(role));
   const stored = (loaded: LoadedCase) => recorded?.storedRepeats?.(loaded.case.id);
-  if (system.config.type === 'recorded' && !cases.some(stored)) {
+  if (results && !cases.some(stored)) {
     const message = `holds no result for any case of the suite. Results are matched by id, such as "${cases[0]?.case.id}".`;
-    throw new InputError({ file: system.config.file, message });
+    throw new InputError({ file: results.file, message });
   }
   return (loaded) => ({ count: loaded.case.repeats ?? plan.suite.repeats ?? (stored(loaded) || 1) });
 }
