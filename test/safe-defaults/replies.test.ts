@@ -90,6 +90,7 @@ test.concurrent('a reply that says nothing, or too much, does not pass, and the 
     keyUnchecked: 'fail must_not_contain',
   });
   expect([status, json.metrics.privacy_leaks.candidate.value, json.endings.candidate.empty]).toEqual([1, 4, 3]);
+  expect(json.waiting.find((item) => item.case === 'orders').message).toContain('addresses the judge');
 
   await docket('review', 'latest', 'orders', '--as', 'Ana', '--grader', 'polite', '--verdict', 'fail');
   expect((await verified(docket)).hash_only).toContainEqual({ grader: 'plan', why: 'secret', verdicts: 1 });

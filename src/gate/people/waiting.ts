@@ -93,11 +93,13 @@ function baselinesToLabel(rules: AppliedRule[]): Map<Row, Set<string | undefined
   return wanted;
 }
 
-function waitingVerdict({ tally }: Row, ask: AskedVerdict): WaitingVerdict {
+function waitingVerdict({ plan }: Evidence, { tally }: Row, ask: AskedVerdict): WaitingVerdict {
   const verdict = `${ask.grader} for the ${ask.role}`;
+  // Until a person doubts it, nothing else leaves a judge's verdict pending.
+  const cause = plan.graders[ask.grader]?.by === 'judge' && ask.answered.length === 0 ? ', since the output addresses the judge' : '';
   const message = ask.disputed
     ? `People disagree on ${verdict}; one more decides.`
-    : `A person must decide ${verdict}.`;
+    : `A person must decide ${verdict}${cause}.`;
   const why = ask.disputed ? 'disputed' : 'pending';
   return { kind: 'verdict', case: tally.id, critical: tally.critical, why: [why], message, ...ask };
 }
@@ -112,7 +114,7 @@ export function findWaiting(evidence: Evidence, rules: AppliedRule[]): Waiting[]
     for (const ask of asks ?? []) {
       const graders = baselines.get(row);
       const wanted = ask.role === 'candidate' || graders?.has(undefined) || graders?.has(ask.grader);
-      if (wanted) found.push({ position, item: waitingVerdict(row, ask) });
+      if (wanted) found.push({ position, item: waitingVerdict(evidence, row, ask) });
     }
     const item = reading(row);
     if (item) found.push({ position, item });
