@@ -2,7 +2,6 @@ import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type DatabaseConnection, type Dialect, type SqliteDatabase, SqliteDialect, SqliteDriver } from 'kysely';
 import Database from 'libsql';
-import AsyncDatabase from 'libsql/promise';
 import { codeOf } from '../common/errors';
 
 const LONGEST_WAIT_MS = 120_000;
@@ -57,11 +56,6 @@ export async function sqliteDialect(path: string): Promise<Dialect> {
   class ImmediateDriver extends SqliteDriver {
     override beginTransaction(_connection: DatabaseConnection): Promise<void> {
       return whenFree(database, 'begin immediate');
-    }
-
-    // Waits for the disk on another thread. libsql's two classes wrap the same kind of connection.
-    override commitTransaction(_connection: DatabaseConnection): Promise<void> {
-      return AsyncDatabase.prototype.exec.call(database, 'commit');
     }
 
     // A full disk ends the transaction by itself, and a second rollback would hide that error.
