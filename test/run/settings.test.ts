@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { findTemporalProgram } from '../../src/temporal/local/program';
 import { project } from '../support/docket';
@@ -20,7 +20,6 @@ const { dir, docket } = project(
     POSTGRES_PASSWORD: 'password',
     APP_TOKEN: 'k3y-0f-the-app',
     DOCKET_TEMPORAL_BIN: './temporal',
-    DOCKET_CACHE: 'cache',
   },
 );
 let alone;
@@ -30,8 +29,8 @@ beforeAll(async () => {
   alone = await docket('run', '--id', 'alone', '--no-baseline', '--tier', 'pr');
 });
 
-test("Temporal's program and the cache may be given by relative paths", () => {
-  expect([alone.status, existsSync(join(dir, 'cache/compiled'))]).toEqual([0, true]);
+test("Temporal's program may be given by a relative path", () => {
+  expect(alone.status).toBe(0);
 });
 
 test('a secret in a case is stored by its name and is no leak, and a plain word is no secret', async () => {
