@@ -10,11 +10,11 @@ import { bodyTemplate, headerTemplate, urlTemplate, variablesOf } from './http-r
 import { ENV_REFERENCE } from './key-references';
 import { basicAuthorization, requireSecret, requireUrl } from './keys';
 import { sampleProgram } from './program';
+import { proxiesOfEnvironment } from './proxies';
 import { bareResult, type Result, readResult } from './result';
 import type { ConfigOf } from './schema';
 import { type FixtureValues, scopeOf } from './scope';
-import { openThreadedTransport } from './threaded-transport';
-import type { HttpReply } from './transport';
+import { type HttpReply, openTransport } from './transport';
 import type { CallSettings, PreparedFixture, PreparedFixtures, System } from './types';
 
 const MEND = 'Set `output` in the suite to the path of the answer.';
@@ -64,8 +64,7 @@ export async function openHttp(config: ConfigOf<'http'>, settings: CallSettings)
   const hints = { key: variables.length > 0 ? `check ${variables.join(', ')}` : 'no key was sent; set `headers`' };
   const { requests_per_minute, method = 'POST' } = config;
   const callee = { span: agentSpan('http', address.host), requests_per_minute, keyed: variables.length > 0 };
-  const transport = openThreadedTransport();
-  await transport.ready;
+  const transport = openTransport(proxiesOfEnvironment());
 
   const sample = sampleProgram(callee, settings, async (request, turn, { cutoff, traceparent }) => {
     const scope = scopeOf(request.case, turn, request.repeat, await contentsOf(request.fixtures));

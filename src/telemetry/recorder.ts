@@ -1,5 +1,5 @@
 import { type HrTime, type Span, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
-import { node, tracing } from '@opentelemetry/sdk-node';
+import { AlwaysOnSampler, NodeTracerProvider, type ReadableSpan } from '@opentelemetry/sdk-trace-node';
 import { VERSION } from '../common/installation';
 import type { StoredSpan } from '../model/span';
 import type { SpanAddress } from './run-trace';
@@ -11,7 +11,7 @@ const ATTRIBUTE_LENGTH = 16_384;
 
 const milliseconds = ([seconds, nanoseconds]: HrTime) => seconds * 1e3 + Math.round(nanoseconds / 1e3) / 1e3;
 
-function toStored(span: tracing.ReadableSpan): StoredSpan {
+function toStored(span: ReadableSpan): StoredSpan {
   const stored: StoredSpan = {
     id: span.spanContext().spanId,
     parent: span.parentSpanContext?.spanId,
@@ -39,8 +39,8 @@ function toStored(span: tracing.ReadableSpan): StoredSpan {
 const recording = new Map<string, StoredSpan[]>();
 
 // Not `NodeSDK`: spans are evidence, so neither OTEL_SDK_DISABLED nor a host program's sampler may turn them off.
-const provider = new node.NodeTracerProvider({
-  sampler: new tracing.AlwaysOnSampler(),
+const provider = new NodeTracerProvider({
+  sampler: new AlwaysOnSampler(),
   spanLimits: { attributeValueLengthLimit: ATTRIBUTE_LENGTH },
   spanProcessors: [
     {

@@ -25,7 +25,6 @@ test('a system that is opened after the last was closed is answered', async () =
   expect((await (await openScripted(() => 'two')).ask('hi')).reply.output).toBe('two');
 });
 
-// Calls share the headers that the SDK built first. With such a key, a provider would answer each as a repeat.
 test.each(Object.entries(APIS))(
   '%s calls at once keep their own bodies, and have no idempotency key',
   async (_, api) => {

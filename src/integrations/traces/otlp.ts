@@ -1,11 +1,12 @@
 import { type HrTime, SpanKind, SpanStatusCode, TraceFlags } from '@opentelemetry/api';
-import { detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
-import type { tracing } from '@opentelemetry/sdk-node';
+import { resources, type tracing } from '@opentelemetry/sdk-node';
 import { codeOf, messageOf, ServiceError } from '../../common/errors';
 import { VERSION } from '../../common/installation';
 import { scrub } from '../../common/secrets';
 import type { StoredSpan } from '../../model/span';
 import { type Endpoint, otlpSetting } from './endpoint';
+
+const { detectResources, envDetector, resourceFromAttributes } = resources;
 
 const SPANS_PER_REQUEST = 512;
 /** Also in UTF-8 this stays below the 4 MB that gRPC servers take. */

@@ -11,7 +11,6 @@ import { readFixture } from '../fixture-content';
 import { explanationOf, faultOfStatus, requestIdOf } from '../http-faults';
 import type { Answer } from '../respond';
 import type { ModelConfig } from '../schema';
-import { openThreadedTransport } from '../threaded-transport';
 import type { HttpReply } from '../transport';
 import type { CallSettings, PreparedFixture } from '../types';
 import { anthropicMessages } from './anthropic-messages';
@@ -21,7 +20,7 @@ import { openaiChat } from './openai-chat';
 import { openaiResponses } from './openai-responses';
 import { checkModel } from './params';
 import { openPricing } from './price';
-import { openSdk } from './sdk';
+import { openThreadedSdk } from './threaded-sdk';
 
 const DIALECTS = { chat: openaiChat, responses: openaiResponses, anthropic: anthropicMessages };
 
@@ -78,11 +77,9 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
   const dialect = DIALECTS[type === 'openai' ? (config.api ?? 'chat') : type];
   const params = dialect.params(config.params ?? {}, base);
   const leftOut = Object.keys(params).filter((name) => params[name] === null);
-  const transport = openThreadedTransport();
-  const [post, costOf] = await Promise.all([
-    openSdk(type, { url: base, key: key?.value, ownAccount: isAccountAddress(config) }, transport),
+  const [sdk, costOf] = await Promise.all([
+    openThreadedSdk({ type, url: base.href, key: key?.value, ownAccount: isAccountAddress(config) }),
     openPricing(config, base),
-    transport.ready,
   ]);
   const hints = {
     model,
@@ -98,8 +95,8 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
       const fields = dialect.body(prompt, params);
       for (const name of leftOut) delete fields[name];
       const body = stringifyJson({ model, ...fields });
-      return async (attempt) => {
-        const reply = await post(dialect.path, body, attempt);
+      return async ({ cutoff, traceparent }) => {
+        const reply = await sdk.post({ path: dialect.path, body, traceparent }, cutoff);
         if (reply.status >= 300) throw faultOfStatus(reply, hints);
         const { raw, completion } = readCompletion(reply, dialect);
         const { usage, finish_reason } = completion;
@@ -121,6 +118,6 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
       if (files.length === 0) return { role: 'user', content: text };
       return { role: 'user', content: dialect.parts(text, await Promise.all(files.map(attachmentOf))) };
     },
-    close: transport.close,
+    close: sdk.close,
   };
 }

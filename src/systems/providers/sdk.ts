@@ -1,68 +1,39 @@
-import type { AttemptContext } from '../attempts';
+import type { Proxies } from '../proxies';
 import type { ModelConfig } from '../schema';
-import type { HttpReply, Transport } from '../transport';
+import { type HttpReply, openTransport, type Transport } from '../transport';
+import type { Cutoff } from '../waiting';
 
-export type Post = (path: string, body: string, attempt: AttemptContext) => Promise<HttpReply>;
-
-/** What the SDKs read of a `Response` before they hand it back. */
-interface Envelope {
-  ok: true;
-  status: 200;
+export interface Endpoint {
+  type: ModelConfig['type'];
   url: string;
-  headers: Headers;
-  reply: Promise<HttpReply>;
+  key: string | undefined;
+  /** The environment's settings for the provider are meant for this address. */
+  ownAccount: boolean;
+  proxies: Proxies | undefined;
 }
 
-/** What both SDKs call to turn a call's options into the arguments of `fetch`. */
-interface Builder {
-  buildRequest(options: {
-    path: string;
-    body?: unknown;
-    fetchOptions?: object;
-  }): Promise<{ req: { headers: Headers } }>;
+export interface ModelRequest {
+  path: string;
+  /** As text, so that its numbers keep their digits. */
+  body: string;
+  traceparent: string | undefined;
 }
 
-type Listed = Record<string, string>;
+export type Post = (request: ModelRequest, cutoff: Cutoff) => Promise<HttpReply>;
 
-const NO_HEADERS = new Headers();
-const AS_JSON = { 'content-type': 'application/json' };
+/** Goes to `fetch` among a request's `fetchOptions`, and keeps the reply as it came: the SDKs' errors drop its body. */
+interface Call {
+  cutoff: Cutoff;
+  reply?: Promise<HttpReply>;
+}
 
-/**
- * The SDKs' `fetch`. The SDK makes the request, with its address, version and authorization; the reply passes through
- * it unread, since its errors drop the body and its parser drops digits.
- */
 function fetchOver(transport: Transport): typeof fetch {
-  const thin = async (
-    url: string,
-    init: { listed: Listed; body: string; attempt: AttemptContext },
-  ): Promise<Envelope> => {
-    const { cutoff, traceparent } = init.attempt;
-    const headers = { ...init.listed, ...(traceparent && { traceparent }) };
-    const reply = transport.send(url, { method: 'POST', headers, body: init.body, cutoff });
-    // It can fail before the SDK has handed it on.
-    reply.catch(() => undefined);
-    return { ok: true, status: 200, url, headers: NO_HEADERS, reply };
-  };
-  return thin as unknown as typeof fetch;
-}
-
-/**
- * Calls to one path differ only in their body. Building the same headers again, and copying them for a log that is off,
- * is a sixth of a quick call, so they pass through the SDK as `listed`.
- */
-function buildOncePerPath(client: Builder): void {
-  const build = client.buildRequest.bind(client);
-  async function buildFirst(options: Parameters<typeof build>[0]) {
-    const { req, ...rest } = await build({ ...options, body: '{}', fetchOptions: undefined });
-    return { ...rest, req: { ...req, headers: NO_HEADERS, listed: Object.fromEntries(req.headers) } };
-  }
-  const known = new Map<string, ReturnType<typeof buildFirst>>();
-  client.buildRequest = async (options) => {
-    const { path, body, fetchOptions } = options;
-    const building = known.get(path) ?? buildFirst(options);
-    known.set(path, building);
-    const built = await building;
-    return { ...built, req: { ...built.req, body, ...fetchOptions } };
+  return async (url, init) => {
+    const { method, headers, body, call } = init as { method: string; headers: Headers; body: string; call: Call };
+    const { cutoff } = call;
+    call.reply = transport.send(String(url), { method, headers: Object.fromEntries(headers), body, cutoff });
+    const reply = await call.reply;
+    return new Response(reply.text, { status: reply.status, headers: reply.headers as Record<string, string> });
   };
 }
 
@@ -77,22 +48,15 @@ function withoutAccountVariables<T>(create: () => T): T {
   }
 }
 
-interface Endpoint {
-  url: URL;
-  key: string | undefined;
-  /** The environment's settings for the provider are meant for this address. */
-  ownAccount: boolean;
-}
-
-/** Posts JSON through the provider's own SDK, which neither retries nor looks for keys. */
-export async function openSdk(type: ModelConfig['type'], { url, key, ownAccount }: Endpoint, transport: Transport) {
-  const base = (url.origin + url.pathname).replace(/\/+$/, '');
+async function createClient({ type, url, key, ownAccount, proxies }: Endpoint) {
+  const { origin, pathname, searchParams } = new URL(url);
+  const base = (origin + pathname).replace(/\/+$/, '');
   const options = {
     apiKey: key ?? 'none',
     maxRetries: 0,
     logLevel: 'off' as const,
-    fetch: fetchOver(transport),
-    defaultQuery: Object.fromEntries(url.searchParams),
+    fetch: fetchOver(openTransport(proxies)),
+    defaultQuery: Object.fromEntries(searchParams),
     ...(key === undefined && { defaultHeaders: { authorization: null } }),
   };
   const Client = type === 'openai' ? (await import('openai')).OpenAI : (await import('@anthropic-ai/sdk')).Anthropic;
@@ -100,13 +64,20 @@ export async function openSdk(type: ModelConfig['type'], { url, key, ownAccount 
   const own =
     type === 'openai' ? { baseURL: base } : { baseURL: base.replace(/\/v1$/, ''), openTelemetry: false as const };
   const create = () => new Client({ ...options, ...own });
-  const client = ownAccount ? create() : withoutAccountVariables(create);
-  buildOncePerPath(client);
-  const post: Post = async (path, body, attempt) => {
-    const response = await client
-      .post(path, { body, headers: AS_JSON, fetchOptions: { attempt } as object })
-      .asResponse();
-    return (response as unknown as Envelope).reply;
+  return ownAccount ? create() : withoutAccountVariables(create);
+}
+
+/** Posts JSON through the provider's own SDK, which neither retries nor looks for keys. Gives a reply of any status. */
+export async function openSdk(endpoint: Endpoint): Promise<Post> {
+  const client = await createClient(endpoint);
+  return async ({ path, body, traceparent }, cutoff) => {
+    const call: Call = { cutoff };
+    const headers = { 'content-type': 'application/json', traceparent };
+    try {
+      await client.post(path, { body, headers, fetchOptions: { call } as object }).asResponse();
+    } catch (error) {
+      if (!call.reply) throw error;
+    }
+    return call.reply as Promise<HttpReply>;
   };
-  return post;
 }

@@ -1,0 +1,79 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '../../common/errors';
+import { packageFile } from '../../common/installation';
+import { Fault } from '../fault';
+import { proxiesOfEnvironment } from '../proxies';
+import type { HttpReply } from '../transport';
+import type { Cutoff } from '../waiting';
+import type { Endpoint, Post } from './sdk';
+import type { Call, Outcome } from './sdk-thread';
+
+class SdkThread {
+  private readonly worker = new Worker(packageFile('dist', 'sdk-thread.js'));
+  private readonly waiting = new Map<number, (outcome: Outcome) => void>();
+  private lastId = 0;
+  ended = false;
+
+  constructor() {
+    let why = 'it was closed';
+    this.worker
+      .on('message', ([id, outcome]: [number, Outcome]) => this.waiting.get(id)?.(outcome))
+      .on('error', (error) => (why = messageOf(error)))
+      .on('exit', () => {
+        this.ended = true;
+        const message = `The thread that calls the provider ended: ${why}`;
+        for (const settle of this.waiting.values()) settle({ fault: ['provider', message, { retry: true }] });
+      });
+  }
+
+  send(call: Call, cutoff?: Cutoff): Promise<HttpReply | undefined> {
+    const id = ++this.lastId;
+    return new Promise((resolve, reject) => {
+      if (cutoff?.aborted) return reject(cutoff.reason);
+      // It keeps the process alive only while a call waits for it.
+      if (this.waiting.size === 0) this.worker.ref();
+      this.waiting.set(id, (outcome) => {
+        this.waiting.delete(id);
+        if (this.waiting.size === 0) this.worker.unref();
+        if ('fault' in outcome) reject(new Fault(...outcome.fault));
+        else resolve(outcome.reply);
+      });
+      cutoff?.on('abort', () => this.worker.postMessage([id, 'abort']));
+      this.worker.postMessage([id, call]);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.ended = true;
+    await this.worker.terminate();
+  }
+}
+
+let shared: SdkThread | undefined;
+const users = new Set<Post>();
+
+function thread(): SdkThread {
+  if (!shared || shared.ended) shared = new SdkThread();
+  return shared;
+}
+
+/**
+ * A provider's SDK, in a thread that all models share. The SDK and its sockets are half of a quick call's work, and
+ * their many promises cost less there, where no async context is tracked.
+ */
+export async function openThreadedSdk(place: Omit<Endpoint, 'proxies'>) {
+  const endpoint = JSON.stringify({ ...place, proxies: proxiesOfEnvironment() } satisfies Endpoint);
+  const post: Post = (request, cutoff) =>
+    users.has(post)
+      ? (thread().send({ endpoint, request }, cutoff) as Promise<HttpReply>)
+      : Promise.reject(new Fault('system', 'The system has been closed.'));
+  users.add(post);
+  // Or the first call's latency would count the loading.
+  await thread().send({ endpoint });
+  return {
+    post,
+    async close() {
+      if (users.delete(post) && users.size === 0) await shared?.close();
+    },
+  };
+}
