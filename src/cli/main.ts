@@ -6,6 +6,8 @@ import { print, reserveStandardOutput, tell } from './output';
 import { createProgram } from './program';
 import { STATUS } from './status';
 
+const LONG_COMMAND_MS = 2500;
+
 let ended = false;
 
 async function end(status: number): Promise<never> {
@@ -38,9 +40,15 @@ process.on('unhandledRejection', (reason) =>
   tell(`A promise was rejected with nobody waiting for it: ${JSON.stringify(messageOf(reason))}`),
 );
 
-// For the packages that are not in the bundle, on Node 22 and later.
+// Node 22 and later keep the compiled code of the dependencies.
 Object(nodeModule).enableCompileCache?.();
 // libsql asks for a report to learn which C library this is, and a full one looks up the name of every open socket.
 Object.assign(process.report, { excludeNetwork: true });
+// On a machine with much memory, V8 would let garbage grow to four times what is in use.
+// This comes late, since Node's own compiled code holds only under the flags that it was made with.
+setTimeout(
+  async () => (await import('node:v8')).setFlagsFromString('--heap-growing-percent=40'),
+  LONG_COMMAND_MS,
+).unref();
 reserveStandardOutput();
 void main().then(end);
