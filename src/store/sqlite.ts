@@ -63,5 +63,9 @@ export async function sqliteDialect(path: string): Promise<Dialect> {
       if (database.inTransaction) database.exec('rollback');
     }
   }
-  return Object.assign(new SqliteDialect(config), { createDriver: () => new ImmediateDriver(config) });
+
+  class ImmediateDialect extends SqliteDialect {
+    override createDriver = () => new ImmediateDriver(config);
+  }
+  return new ImmediateDialect(config);
 }
