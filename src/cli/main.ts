@@ -17,6 +17,15 @@ async function end(status: number): Promise<never> {
   process.exit(status);
 }
 
+/** Not at the start, since Node's own compiled code holds only under the flags that it was made with. */
+async function tuneForLongRun(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8');
+  // On a machine with much memory, V8 would let garbage grow to four times what is in use.
+  setFlagsFromString('--heap-growing-percent=40');
+  // Optimising is a quarter of a quick run's work, and less inlining saves a third of that.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+}
+
 async function main(): Promise<number> {
   try {
     await createProgram().parseAsync();
@@ -44,11 +53,6 @@ process.on('unhandledRejection', (reason) =>
 Object(nodeModule).enableCompileCache?.();
 // libsql asks for a report to learn which C library this is, and a full one looks up the name of every open socket.
 Object.assign(process.report, { excludeNetwork: true });
-// On a machine with much memory, V8 would let garbage grow to four times what is in use.
-// This comes late, since Node's own compiled code holds only under the flags that it was made with.
-setTimeout(
-  async () => (await import('node:v8')).setFlagsFromString('--heap-growing-percent=40'),
-  LONG_COMMAND_MS,
-).unref();
+setTimeout(tuneForLongRun, LONG_COMMAND_MS).unref();
 reserveStandardOutput();
 void main().then(end);

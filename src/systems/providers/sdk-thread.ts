@@ -4,6 +4,7 @@ import { messageOf } from '../../common/errors';
 import { Fault } from '../fault';
 import type { HttpReply } from '../transport';
 import { Cutoff } from '../waiting';
+import { postBatched } from './post-batched';
 import { type ModelRequest, openSdk, type Post } from './sdk';
 
 export interface Call {
@@ -15,7 +16,11 @@ export interface Call {
 
 export type Outcome = { reply?: HttpReply } | { fault: ConstructorParameters<typeof Fault> };
 
+export type CallMessage = [id: number, call: Call | 'abort'];
+export type OutcomeMessage = [id: number, outcome: Outcome];
+
 const port = parentPort as MessagePort;
+const answer = postBatched<OutcomeMessage>(port);
 const sdks = new Map<string, Post>();
 const inFlight = new Map<number, Cutoff>();
 
@@ -30,10 +35,12 @@ async function outcomeOf({ endpoint, request }: Call, cutoff: Cutoff): Promise<O
   }
 }
 
-port.on('message', async ([id, call]: [number, Call | 'abort']) => {
+async function receive([id, call]: CallMessage): Promise<void> {
   if (call === 'abort') return inFlight.get(id)?.abort(new Error('The call was given up.'));
   const cutoff = new Cutoff();
   inFlight.set(id, cutoff);
-  port.postMessage([id, await outcomeOf(call, cutoff)]);
+  answer([id, await outcomeOf(call, cutoff)]);
   inFlight.delete(id);
-});
+}
+
+port.on('message', (batch: CallMessage[]) => batch.forEach(receive));

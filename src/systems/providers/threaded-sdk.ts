@@ -5,11 +5,13 @@ import { Fault } from '../fault';
 import { proxiesOfEnvironment } from '../proxies';
 import type { HttpReply } from '../transport';
 import type { Cutoff } from '../waiting';
+import { postBatched } from './post-batched';
 import type { Endpoint, Post } from './sdk';
-import type { Call, Outcome } from './sdk-thread';
+import type { Call, CallMessage, Outcome, OutcomeMessage } from './sdk-thread';
 
 class SdkThread {
   private readonly worker = new Worker(packageFile('dist', 'sdk-thread.js'));
+  private readonly post = postBatched<CallMessage>(this.worker);
   private readonly waiting = new Map<number, (outcome: Outcome) => void>();
   private lastId = 0;
   ended = false;
@@ -17,7 +19,9 @@ class SdkThread {
   constructor() {
     let why = 'it was closed';
     this.worker
-      .on('message', ([id, outcome]: [number, Outcome]) => this.waiting.get(id)?.(outcome))
+      .on('message', (batch: OutcomeMessage[]) => {
+        for (const [id, outcome] of batch) this.waiting.get(id)?.(outcome);
+      })
       .on('error', (error) => (why = messageOf(error)))
       .on('exit', () => {
         this.ended = true;
@@ -38,8 +42,8 @@ class SdkThread {
         if ('fault' in outcome) reject(new Fault(...outcome.fault));
         else resolve(outcome.reply);
       });
-      cutoff?.on('abort', () => this.worker.postMessage([id, 'abort']));
-      this.worker.postMessage([id, call]);
+      cutoff?.on('abort', () => this.post([id, 'abort']));
+      this.post([id, call]);
     });
   }
 
