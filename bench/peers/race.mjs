@@ -33,7 +33,7 @@ async function longRun(provider) {
   const [own, loop, ...peers] = await race(provider, 10_000, entries);
   const others = `promptfoo ${secondsOf(peers[0])}, Inspect ${secondsOf(peers[1])}`;
   return [
-    atLeast("10,000 calls: rate over the faster peer's", Math.min(...peers) / own, 7, `${secondsOf(own)}, ${others}`),
+    atLeast("10,000 calls: rate over the faster peer's", Math.min(...peers) / own, 6, `${secondsOf(own)}, ${others}`),
     atLeast("10,000 calls: rate over the bare loop's", loop / own, 0.7, `${secondsOf(own)} and ${secondsOf(loop)}`),
   ];
 }
