@@ -9,6 +9,7 @@ module.exports = {
   globalSetup: '<rootDir>/test/support/shared-temporal.ts',
   globalTeardown: '<rootDir>/test/support/teardown.ts',
   setupFiles: ['<rootDir>/test/support/offline.ts'],
+  testSequencer: '<rootDir>/test/support/sequencer.cjs',
   // Many tests wait for a timer or another process, so there are more workers than cores.
   maxWorkers: require('node:os').availableParallelism() + 1,
   maxConcurrency: 2,

@@ -2,6 +2,9 @@ import { InputError } from '../../src/common/errors';
 import { openCodeGrading, openGrading } from '../../src/graders/open';
 import { answerWith, caseWith, conversation, gradeAll, settingsWith, subjectOf, suiteWith } from '../support/graders';
 import { startProvider } from '../support/provider';
+import { shareSdkThread } from '../support/systems';
+
+shareSdkThread();
 
 const says = (verdict) => JSON.stringify({ rationale: 'Because.', verdict });
 const refund = { type: 'judge', rubric: 'It promises a refund.' };

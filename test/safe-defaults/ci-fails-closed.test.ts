@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkout, runAction, runGitLabJob } from '../support/ci-runner';
-import { echoCases, project, projectIn, providerSuite } from '../support/docket';
+import { echoCases, project, projectIn, providerSuite, SHARED_TEMPORAL } from '../support/docket';
 import { folderWith } from '../support/folders';
 import { AUTHOR, githubEnv, gitlabEnv, MAINTAINER, startForge, TOKEN } from '../support/forge';
 import { commit, git } from '../support/git';
@@ -28,7 +28,7 @@ const states = () => forge.statuses.map(({ state }) => state);
 /** Commits to a repository, and gives what GitHub tells the job of that commit. */
 function push(dir, changed, more = {}) {
   forge.head = commit(dir, changed);
-  return githubEnv(forge, { GITHUB_SHA: forge.head, DOCKET_GITHUB_TOKEN: TOKEN, ...more });
+  return githubEnv(forge, { GITHUB_SHA: forge.head, DOCKET_GITHUB_TOKEN: TOKEN, ...SHARED_TEMPORAL, ...more });
 }
 
 test('with its state lost and the forge down, a job is inconclusive until the comments can be read', async () => {
@@ -136,7 +136,7 @@ test("GitLab's template does the same", async () => {
     const dir = checkout({});
     git(dir, 'init', '-q');
     git(dir, 'pull', '-q', origin);
-    return runGitLabJob({ dir, caches, unreachable, env: { ...gitlabEnv(forge), ...more } });
+    return runGitLabJob({ dir, caches, unreachable, env: { ...gitlabEnv(forge), ...SHARED_TEMPORAL, ...more } });
   }
   const onMain = { CI_MERGE_REQUEST_IID: '' };
   const suite = files({ baseline: 'released' }, { critical: true });

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parse } from 'yaml';
 import { STATUS } from '../../src/cli/status';
-import { CLI, ROOT } from './docket';
+import { COMMAND, ROOT } from './docket';
 import { folderWith } from './folders';
 import { TOKEN } from './forge';
 
@@ -14,7 +14,9 @@ export const readYaml = (file) => parse(readFileSync(join(ROOT, file), 'utf8'));
 export function checkout(files) {
   const dir = folderWith(files);
   mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
-  symlinkSync(CLI, join(dir, 'node_modules/.bin/docket'));
+  writeFileSync(join(dir, 'node_modules/.bin/docket'), `#!/bin/sh\nexec '${COMMAND.join("' '")}' "$@"\n`, {
+    mode: 0o755,
+  });
   return dir;
 }
 

@@ -6,13 +6,19 @@ import { folderWith } from './folders';
 export const ROOT = join(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 
+/** Most commands end before optimised code pays for itself, so V8 makes less of it. Later versions have other flags. */
+const SHORT_LIVED = ['--interrupt-budget=400000', '--max-inlined-bytecode-size-cumulative=200', '--liftoff-only'];
+export const COMMAND = [process.execPath, ...(process.version.startsWith('v20.') ? SHORT_LIVED : []), CLI];
+
+export const SHARED_TEMPORAL = { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS };
+
 /** Tests of the local server itself, or of what it must outlast. The others share one. */
 const OWN_TEMPORAL = /\/test\/(faults|schedules|team|people\/races|run\/(durability|errors|settings)|released\/record)/;
 
 /** With a database as well, an address would make it a team's run. */
 function temporalFor(env) {
   const shares = !OWN_TEMPORAL.test(globalThis.expect?.getState().testPath) && !env.DOCKET_DATABASE_URL;
-  return shares ? { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS } : {};
+  return shares ? SHARED_TEMPORAL : {};
 }
 
 const running = new Set();
@@ -54,7 +60,7 @@ export function launch([program, ...args], cwd, env) {
 
 /** `through` is a program, with its arguments, that starts the command. */
 export function projectIn(dir, env = {}, through = []) {
-  const start = (...args) => launch([...through, process.execPath, CLI, ...args], dir, env);
+  const start = (...args) => launch([...through, ...COMMAND, ...args], dir, env);
   return { dir, env, start, docket: (...args) => start(...args).done };
 }
 

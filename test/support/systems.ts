@@ -58,4 +58,13 @@ export async function openScripted(script, config = {}, settings = {}) {
   return { provider, ...(await open({ type: 'openai', model: 'm', base_url: provider.url, ...config }, settings)) };
 }
 
+/** Holds one model open through a file's tests, so that they share the SDKs' thread and load it once. */
+export function shareSdkThread() {
+  let held;
+  beforeAll(async () => {
+    held = await openSystem({ type: 'openai', model: 'm', base_url: 'http://127.0.0.1:9/v1' }, SETTINGS);
+  });
+  afterAll(() => held.close());
+}
+
 export const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));

@@ -4,7 +4,9 @@ import { connect } from 'node:net';
 import { retryAfterMs } from '../../src/systems/http-faults';
 import { recordTrace } from '../../src/telemetry/recorder';
 import { beneath } from '../../src/telemetry/spans';
-import { APIS, busy, closedAfter, open, openScripted, serve, setEnv, times } from '../support/systems';
+import { APIS, busy, closedAfter, open, openScripted, serve, setEnv, shareSdkThread, times } from '../support/systems';
+
+shareSdkThread();
 
 const KEYED = { api_key_env: 'MY_KEY' };
 beforeEach(() => setEnv({ MY_KEY: 'canary-7f3a' }));

@@ -4,7 +4,19 @@ import { ExactNumber } from '../../src/common/json';
 import { openFixtures } from '../../src/engine/fixtures';
 import { openModel } from '../../src/systems/open';
 import { folderWith } from '../support/folders';
-import { APIS, closedAfter, open, openScripted, SETTINGS, serve, setEnv, times } from '../support/systems';
+import {
+  APIS,
+  closedAfter,
+  open,
+  openScripted,
+  SETTINGS,
+  serve,
+  setEnv,
+  shareSdkThread,
+  times,
+} from '../support/systems';
+
+shareSdkThread();
 
 async function fixturesOf(files) {
   const fixtures = await openFixtures({ dir: '.' }, folderWith(files), '', new Map());
