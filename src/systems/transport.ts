@@ -41,12 +41,12 @@ interface Received extends Omit<HttpReply, 'text'> {
 
 /** undici's `request` makes a stream of each body, which costs more than the rest of reading a short one. */
 function exchange(agent: Dispatcher, url: URL, { method, headers, body, cutoff }: HttpRequest): Promise<Received> {
-  const place = { origin: url.origin, path: url.pathname + url.search };
+  const path = url.pathname + url.search;
   const chunks: Buffer[] = [];
   let head: Omit<Received, 'bytes'>;
   return new Promise((resolve, reject) => {
     agent.dispatch(
-      { ...place, method, headers: { 'accept-encoding': 'gzip, br', ...headers }, body },
+      { origin: url.origin, path, method, headers: { 'accept-encoding': 'gzip, br', ...headers }, body },
       {
         onRequestStart(call) {
           const abort = () => call.abort(cutoff.reason as Error);
@@ -57,7 +57,7 @@ function exchange(agent: Dispatcher, url: URL, { method, headers, body, cutoff }
           head = { status, headers: given };
         },
         onResponseData: (_, chunk) => chunks.push(chunk),
-        onResponseEnd: () => resolve({ ...head, bytes: Buffer.concat(chunks) }),
+        onResponseEnd: () => resolve({ status: head.status, headers: head.headers, bytes: Buffer.concat(chunks) }),
         onResponseError: (_, error) => reject(error),
       },
     );
