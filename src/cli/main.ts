@@ -6,6 +6,8 @@ import { print, tell } from './output';
 import { createProgram } from './program';
 import { STATUS } from './status';
 
+const LONG_COMMAND_MS = 2500;
+
 let ended = false;
 
 async function end(status: number): Promise<never> {
@@ -13,6 +15,15 @@ async function end(status: number): Promise<never> {
   await Promise.all([print(''), new Promise((resolve) => process.stderr.write('', resolve))]);
   // A timer or a socket may still be open.
   process.exit(status);
+}
+
+/** Not at the start, since Node's own compiled code holds only under the flags that it was made with. */
+async function tuneForLongRun(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8');
+  // On a machine with much memory, V8 would let garbage grow to four times what is in use.
+  setFlagsFromString('--heap-growing-percent=40');
+  // Optimising is a quarter of a quick run's work, and less inlining saves a third of that.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
 }
 
 async function main(): Promise<number> {
@@ -38,10 +49,11 @@ process.on('unhandledRejection', (reason) =>
   tell(`A promise was rejected with nobody waiting for it: ${JSON.stringify(messageOf(reason))}`),
 );
 
-// For the packages that are not in the bundle, on Node 22 and later.
+// Node 22 and later keep the compiled code of the dependencies.
 Object(nodeModule).enableCompileCache?.();
 // libsql asks for a report to learn which C library this is, and a full one looks up the name of every open socket.
 Object.assign(process.report, { excludeNetwork: true });
+setTimeout(tuneForLongRun, LONG_COMMAND_MS).unref();
 // A reader such as `head` may leave early. The exit status still has to tell the decision.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 void main().then(end);

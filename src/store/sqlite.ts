@@ -2,7 +2,6 @@ import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type DatabaseConnection, type Dialect, type SqliteDatabase, SqliteDialect, SqliteDriver } from 'kysely';
 import Database from 'libsql';
-import AsyncDatabase from 'libsql/promise';
 import { codeOf } from '../common/errors';
 
 const LONGEST_WAIT_MS = 120_000;
@@ -59,15 +58,14 @@ export async function sqliteDialect(path: string): Promise<Dialect> {
       return whenFree(database, 'begin immediate');
     }
 
-    // Waits for the disk on another thread. libsql's two classes wrap the same kind of connection.
-    override commitTransaction(_connection: DatabaseConnection): Promise<void> {
-      return AsyncDatabase.prototype.exec.call(database, 'commit');
-    }
-
     // A full disk ends the transaction by itself, and a second rollback would hide that error.
     override async rollbackTransaction(_connection: DatabaseConnection): Promise<void> {
       if (database.inTransaction) database.exec('rollback');
     }
   }
-  return Object.assign(new SqliteDialect(config), { createDriver: () => new ImmediateDriver(config) });
+
+  class ImmediateDialect extends SqliteDialect {
+    override createDriver = () => new ImmediateDriver(config);
+  }
+  return new ImmediateDialect(config);
 }

@@ -96,7 +96,10 @@ function baselinesToLabel(rules: AppliedRule[]): Map<Row, Set<string | undefined
 function waitingVerdict({ plan }: Evidence, { tally }: Row, ask: AskedVerdict): WaitingVerdict {
   const verdict = `${ask.grader} for the ${ask.role}`;
   // Until a person doubts it, nothing else leaves a judge's verdict pending.
-  const cause = plan.graders[ask.grader]?.by === 'judge' && ask.answered.length === 0 ? ', since the output addresses the judge' : '';
+  const cause =
+    plan.graders[ask.grader]?.by === 'judge' && ask.answered.length === 0
+      ? ', since the output addresses the judge'
+      : '';
   const message = ask.disputed
     ? `People disagree on ${verdict}; one more decides.`
     : `A person must decide ${verdict}${cause}.`;

@@ -11,14 +11,13 @@ import { readFixture } from '../fixture-content';
 import { explanationOf, faultOfStatus, requestIdOf } from '../http-faults';
 import type { Answer } from '../respond';
 import { type ModelConfig, modelDefinition } from '../schema';
-import { openThreadedTransport } from '../threaded-transport';
 import type { HttpReply } from '../transport';
 import type { CallSettings, PreparedFixture } from '../types';
 import { type Attachment, type Completion, type Dialect, type Prompt, textOf } from './dialect';
 import { baseUrlOf, isAccountAddress, keyOf } from './endpoint';
 import { checkModel } from './params';
 import { openPricing } from './price';
-import { openSdk } from './sdk';
+import { openThreadedSdk } from './threaded-sdk';
 
 export interface Completed extends Exchange {
   completion: Completion;
@@ -73,15 +72,14 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
   const dialect = modelDefinition(config).dialect(config);
   const params = dialect.params(config.params ?? {}, base);
   const leftOut = Object.keys(params).filter((name) => params[name] === null);
-  const transport = openThreadedTransport();
-  const [post, costOf] = await Promise.all([
-    openSdk(
-      modelDefinition(config).sdk,
-      { url: base, key: key?.value, ownAccount: isAccountAddress(config) },
-      transport,
-    ),
+  const [sdk, costOf] = await Promise.all([
+    openThreadedSdk({
+      type: modelDefinition(config).sdk,
+      url: base.href,
+      key: key?.value,
+      ownAccount: isAccountAddress(config),
+    }),
     openPricing(config, base),
-    transport.ready,
   ]);
   const hints = {
     model,
@@ -97,8 +95,8 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
       const fields = dialect.body(prompt, params);
       for (const name of leftOut) delete fields[name];
       const body = stringifyJson({ model, ...fields });
-      return async (attempt) => {
-        const reply = await post(dialect.path, body, attempt);
+      return async ({ cutoff, traceparent }) => {
+        const reply = await sdk.post({ path: dialect.path, body, traceparent }, cutoff);
         if (reply.status >= 300) throw faultOfStatus(reply, hints);
         const { raw, completion } = readCompletion(reply, dialect);
         const { usage, finish_reason } = completion;
@@ -120,6 +118,6 @@ export async function openProvider(config: ModelConfig, settings: CallSettings):
       if (files.length === 0) return { role: 'user', content: text };
       return { role: 'user', content: dialect.parts(text, await Promise.all(files.map(attachmentOf))) };
     },
-    close: transport.close,
+    close: sdk.close,
   };
 }
