@@ -91,7 +91,7 @@ async function call({ run, batch, resources, signal }: BatchWork, { planned, key
     if (response.status === 'errored') markFailed(span, response.error);
     return response;
   });
-  return { ...key, ...result, ...secretsOf(result, planned.secrets ?? []), trace_id, spans };
+  return Object.assign({}, key, result, secretsOf(result, planned.secrets ?? []), { trace_id, spans });
 }
 
 /** Gives a function that finds the stored sample to reuse for a due one. A run that never finished may have none. */

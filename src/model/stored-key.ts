@@ -15,10 +15,11 @@ export type AsStored<Keyed> = Keyed extends SampleKey ? StoredKey & Omit<Keyed, 
 export function asStored<Keyed extends SampleKey>(keyed: Keyed): AsStored<Keyed> {
   const { run, case_id, system, round, repeat, retry, ...rest } = keyed;
   const key: StoredKey = { run, case_id, role: system, repeat, round: retry, ...(round > 0 && { set_round: round }) };
-  return { ...key, ...rest } as AsStored<Keyed>;
+  // Node 20 gives each object that starts with a spread and then grows a shape of its own, which slows all its readers.
+  return Object.assign(key, rest) as AsStored<Keyed>;
 }
 
 export function fromStored<Keyed extends SampleKey>(stored: AsStored<Keyed>): Keyed {
   const { role, round, set_round = 0, ...rest } = stored;
-  return { ...rest, system: role, round: set_round, retry: round } as unknown as Keyed;
+  return Object.assign(rest, { system: role, round: set_round, retry: round }) as unknown as Keyed;
 }
