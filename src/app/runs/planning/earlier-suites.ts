@@ -15,10 +15,9 @@ import type { Plan } from '../../../suite/plan';
 import type { LoadedSuite } from '../../../suite/types';
 import type { Workspace } from '../../workspace';
 import { lastRelease } from './last-release';
-import { unresolvedCases } from './recent';
+import { isOfOtherPullRequest, RUNS_SEARCHED, unresolvedCases } from './recent';
 
 const MOST_BLOCKED_SUITES = 20;
-const RUNS_SEARCHED = 100;
 
 function suiteOf(db: Db, run: StoredRun, kind: Since['kind']): EarlierSuite {
   const { suite, graders, pins, secrets } = run.plan;
@@ -34,13 +33,13 @@ async function nameWithHistory(db: Db, { suite, file }: Plan): Promise<string> {
   return earlier?.plan.suite.name ?? suite.name;
 }
 
-/** One run for each form that the suite was blocked in. Another pull request's suite is not this one's past. */
+/** One run for each form that the suite was blocked in. */
 async function blockedSince(db: Db, names: string[], time: string, { ci }: Plan): Promise<StoredRun[]> {
   const blocks = (await Promise.all(names.map((suite) => readRecords(db, { suite }, ['block'])))).flat();
   const forms = new Map<string, StoredRun>();
   for (const id of new Set(blocks.toReversed().flatMap(({ run, at }) => (run !== null && at > time ? run : [])))) {
     const run = await findRun(db, id);
-    if (!run || ![null, ci?.pull_request].includes(run.plan.ci?.pull_request ?? null)) continue;
+    if (!run || isOfOtherPullRequest(run, ci)) continue;
     const { suite, dataset, graders } = run.plan;
     forms.set(fingerprint([{ ...suite, systems: suite.systems[suite.baseline ?? ''] }, dataset, graders]), run);
     if (forms.size === MOST_BLOCKED_SUITES) break;

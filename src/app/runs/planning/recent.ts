@@ -7,7 +7,7 @@ import { isSame } from '../../../suite/changes/differences';
 import type { Plan } from '../../../suite/plan';
 
 const RECENT_RUNS = 10;
-const RUNS_SEARCHED = 100;
+export const RUNS_SEARCHED = 100;
 
 /** The cases that regressed in any of the suite's last runs. */
 export async function recentlyRegressed(db: Db, suite: string): Promise<Set<string>> {
@@ -20,10 +20,14 @@ export async function recentlyRegressed(db: Db, suite: string): Promise<Set<stri
   return ids;
 }
 
-/** The suite's decided runs, newest first. Another pull request's runs are not this one's past. */
+/** Another pull request's runs are not this one's past. */
+export const isOfOtherPullRequest = ({ plan }: StoredRun, ci: Plan['ci']) =>
+  ![null, ci?.pull_request].includes(plan.ci?.pull_request ?? null);
+
+/** The suite's decided runs, newest first. */
 async function* decidedRuns(db: Db, { suite, ci }: Plan) {
   for (const run of await listRuns(db, { suite: suite.name, limit: RUNS_SEARCHED })) {
-    if (run.plan.noise_of || ![null, ci?.pull_request].includes(run.plan.ci?.pull_request ?? null)) continue;
+    if (run.plan.noise_of || isOfOtherPullRequest(run, ci)) continue;
     const head = await lastDecision(db, run);
     if (head) yield { run, head, passedWhole: head.decision === 'pass' && run.plan.dataset.tier === null };
   }
