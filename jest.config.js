@@ -8,6 +8,7 @@ module.exports = {
   transformIgnorePatterns: [`/node_modules/(?!(${ESM_ONLY.join('|')})/)`, '/dist/'],
   // Jest's sandbox makes each use of a global slow, which shows in the statistics' inner loops.
   sandboxInjectedGlobals: ['Math', 'Number', 'Object', 'Array', 'String', 'JSON', 'Map', 'Set', 'Symbol', 'Infinity'],
+  testEnvironment: '<rootDir>/test/support/reuse/environment.cjs',
   globalSetup: '<rootDir>/test/support/shared-temporal.ts',
   globalTeardown: '<rootDir>/test/support/teardown.ts',
   setupFiles: ['<rootDir>/test/support/offline.ts'],

@@ -1,7 +1,7 @@
 // Prints docs/commands.md from the command's own definitions.
-import { createJiti } from 'jiti';
+import { importSource } from './import-source.mjs';
 
-const { createProgram } = await createJiti(import.meta.url).import('../src/cli/program.ts');
+const { createProgram } = importSource('src/cli/program.ts');
 
 /** A flag that this many commands describe alike is explained once, as are these arguments. */
 const SHARED_FROM = 3;

@@ -1,12 +1,13 @@
 // Writes the manual's tables and lists of types, keys and routes from their definitions. `--check` only compares.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createJiti } from 'jiti';
+import { importSource } from './import-source.mjs';
 
-const jiti = createJiti(import.meta.url);
-const { PRESETS } = await jiti.import('../src/graders/presets/index.ts');
-const { FORMATS } = await jiti.import('../src/report/formats.ts');
-const { neededByDefault } = await jiti.import('../src/server/access/guard.ts');
-const { ROUTES } = await jiti.import('../src/server/routes/index.ts');
+const { PRESETS, FORMATS, neededByDefault, ROUTES } = importSource(
+  'src/graders/presets/index.ts',
+  'src/report/formats.ts',
+  'src/server/access/guard.ts',
+  'src/server/routes/index.ts',
+);
 const suite = JSON.parse(readFileSync('dist/docket.schema.json', 'utf8')).properties;
 
 const MARKED = /(?<=<!-- `npm run type-tables` writes this\. -->\n\n)(?:[|-].*\n)+/g;

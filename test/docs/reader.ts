@@ -1,7 +1,7 @@
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { parse as parseYaml } from 'yaml';
-import { CLI, launch, until } from '../support/docket';
+import { installCommand, launch, until } from '../support/docket';
 import { folderWith, writeFiles } from '../support/folders';
 import { postgresProgram } from '../support/postgres';
 import { startProvider } from '../support/provider';
@@ -11,9 +11,8 @@ function installedFolder() {
   const dir = folderWith();
   if (INSTALLED) symlinkSync(join(INSTALLED, 'node_modules'), join(dir, 'node_modules'));
   else {
-    mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
+    installCommand(dir);
     symlinkSync(PACKAGE, join(dir, 'node_modules/docket-evals'));
-    symlinkSync(CLI, join(dir, 'node_modules/.bin/docket'));
   }
   return dir;
 }
@@ -46,13 +45,15 @@ class Reader {
     return Object.entries(this.words).reduce(put, text);
   }
 
-  launch(line) {
-    return launch(['bash', '-o', 'pipefail', '-c', [...this.settings, line].join('\n')], this.dir, this.env);
+  /** By default in a process of its own, which can take keys and signals. */
+  launch(line, env = { DOCKET_TEST_OWN_PROCESSES: '1' }) {
+    const script = [...this.settings, line].join('\n');
+    return launch(['bash', '-o', 'pipefail', '-c', script], this.dir, { ...this.env, ...env });
   }
 
   /** Types a line of the reader's own. `json` is what it printed with `--json`. */
   async type(line, status = 0) {
-    const result = await this.launch(line).done;
+    const result = await this.launch(line, {}).done;
     if (result.status !== status) {
       throw new Error(`${line}\nended with ${result.status}, not ${status}:\n${result.stdout}${result.stderr}`);
     }

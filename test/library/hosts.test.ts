@@ -34,6 +34,13 @@ test.each(['common.cjs', 'module.mjs'])('a suite runs from %s, which prints noth
   expect(await node(dir, script)).toMatchObject({ stdout: '["awaiting_review",1,true]\n', stderr: '' });
 });
 
+test("a suite runs in a program that has already set up Temporal's runtime for its own workers", async () => {
+  const own = `require(${JSON.stringify(require.resolve('@temporalio/worker'))}).Runtime.install({});`;
+  const script = `${own} const { Docket, InputError } = require('docket-evals'); (async () => { ${SCRIPT} })();`;
+  const { stdout } = await node(consumer({ ...SUITE, 'worker.cjs': script }), 'worker.cjs');
+  expect(stdout).toBe('["awaiting_review",1,true]\n');
+});
+
 test('the library needs no package that only `import` can load, as jest could not', async () => {
   const bundle = readFileSync(join(ROOT, 'dist/index.js'), 'utf8');
   const names = [...new Set([...bundle.matchAll(/\brequire\("([^"]+)"\)/g)].map(([, name]) => name))];

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parse } from 'yaml';
 import { STATUS } from '../../src/cli/status';
-import { COMMAND, ROOT } from './docket';
+import { installCommand, ROOT } from './docket';
 import { folderWith } from './folders';
 import { TOKEN } from './forge';
 
@@ -13,10 +13,7 @@ export const readYaml = (file) => parse(readFileSync(join(ROOT, file), 'utf8'));
 /** A fresh checkout in which Docket is installed. */
 export function checkout(files) {
   const dir = folderWith(files);
-  mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
-  writeFileSync(join(dir, 'node_modules/.bin/docket'), `#!/bin/sh\nexec '${COMMAND.join("' '")}' "$@"\n`, {
-    mode: 0o755,
-  });
+  installCommand(dir);
   return dir;
 }
 

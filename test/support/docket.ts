@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { folderWith } from './folders';
@@ -11,7 +12,7 @@ const SHORT_LIVED = ['--interrupt-budget=400000', '--max-inlined-bytecode-size-c
 const NODE = [process.execPath, ...(process.version.startsWith('v20.') ? SHORT_LIVED : [])];
 /** Nor does collecting the garbage of their start. */
 const ROOMY = ['--min-semi-space-size=64', '--max-semi-space-size=64', '--initial-old-space-size=256'];
-export const COMMAND = [...NODE, ...ROOMY, CLI];
+const COMMAND = [...NODE, ...ROOMY, CLI];
 
 export const SHARED_TEMPORAL = { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS };
 
@@ -23,6 +24,16 @@ function temporalFor(env) {
   const shares = !OWN_TEMPORAL.test(globalThis.expect?.getState().testPath) && !env.DOCKET_DATABASE_URL;
   return shares ? SHARED_TEMPORAL : {};
 }
+
+const whole = (env) => ({ ...process.env, ...temporalFor(env), ...env });
+
+const withJson = (args, ended) => ({
+  ...ended,
+  json: args.includes('--json') && ended.signal === null ? JSON.parse(ended.stdout) : undefined,
+});
+
+/** Node and the libraries read these only as a process starts. */
+const READ_AT_START = /^(NODE_\w+|TZ|LANG|LC_\w+|(NO|FORCE)_COLOR)$/;
 
 const running = new Set();
 
@@ -42,7 +53,7 @@ export function project(files = {}, env = {}) {
 
 /** Starts a program. `done` resolves when it ends, and `seen` holds what it has printed so far. */
 export function launch([program, ...args], cwd, env) {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...temporalFor(env), ...env } });
+  const child = spawn(program, args, { cwd, env: whole(env) });
   running.add(child);
   const seen = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
@@ -54,8 +65,7 @@ export function launch([program, ...args], cwd, env) {
     child.on('error', reject);
     child.on('close', (status, signal) => {
       running.delete(child);
-      const json = args.includes('--json') && signal === null ? JSON.parse(seen.stdout) : undefined;
-      resolve({ status, signal, json, ...seen });
+      resolve(withJson(args, { status, signal, ...seen }));
     });
   });
   return { child, seen, done };
@@ -66,7 +76,24 @@ export function projectIn(dir, env = {}, through = []) {
   // A test that limits the heap means it.
   const command = env.NODE_OPTIONS ? [...NODE, CLI] : COMMAND;
   const start = (...args) => launch([...through, ...command, ...args], dir, env);
-  return { dir, env, start, docket: (...args) => start(...args).done };
+  async function docket(...args) {
+    const needsOwnProcess =
+      process.env.DOCKET_TEST_OWN_PROCESSES ||
+      through.length > 0 ||
+      Object.keys(env).some((name) => READ_AT_START.test(name));
+    if (needsOwnProcess) return start(...args).done;
+    return withJson(args, await commandHosts.run({ args: args.map(String), cwd: dir, env: whole(env) }));
+  }
+  return { dir, env, start, docket };
+}
+
+/** Puts `docket` into a folder's `node_modules/.bin`, for shell scripts. */
+export function installCommand(dir) {
+  const exec = (words) => `exec '${words.join("' '")}' "$@"`;
+  const relay = [process.execPath, join(__dirname, 'reuse/relay.cjs'), commandHosts.socket];
+  const script = `#!/bin/sh\n[ -n "$DOCKET_TEST_OWN_PROCESSES" ] && ${exec(COMMAND)}\n${exec(relay)}\n`;
+  mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
+  writeFileSync(join(dir, 'node_modules/.bin/docket'), script, { mode: 0o755 });
 }
 
 /** Waits until `check` gives something truthy, and gives that. */

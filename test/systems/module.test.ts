@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../../src/common/json';
 import { ModuleHost } from '../../src/process/modules';
@@ -35,6 +36,22 @@ test('it gets copies of the input and context, and nothing of what is expected',
     context: { case_id: 'c1', repeat: 2, metadata: { slice: 'a' }, fixtures: {}, history: [], tools: {} },
   });
   expect(testCase).toEqual(make());
+});
+
+test('compiled code is kept where only its user can read it, or nowhere', async () => {
+  const [cache, temporary, before] = [folderWith({ file: '' }), folderWith(), { ...process.env }];
+  try {
+    for (const DOCKET_CACHE of [cache, join(cache, 'file')]) {
+      Object.assign(process.env, { DOCKET_CACHE, TMPDIR: temporary });
+      const { ask } = await openCode('export default (input: string) => input;');
+      expect((await ask('hi')).reply).toEqual({ output: 'hi' });
+    }
+  } finally {
+    process.env = before;
+  }
+  expect(readdirSync(join(cache, 'compiled'))).toHaveLength(1);
+  expect(statSync(join(cache, 'compiled')).mode & 0o777).toBe(0o700);
+  expect(readdirSync(temporary)).not.toContain('jiti');
 });
 
 test.each([false, 0, '', null, []])('%j is an output, bare or wrapped', async (output) => {

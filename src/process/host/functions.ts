@@ -1,6 +1,9 @@
+import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { createJiti } from 'jiti';
+import { cacheFolder } from '../../common/cache-folder';
 import { codeOf, messageOf } from '../../common/errors';
 import { packageFile } from '../../common/installation';
 import type { Json, JsonObject } from '../../common/json';
@@ -25,8 +28,20 @@ const library = new Proxy(OF_SUITES, {
       : createRequire(__filename)(packageFile('dist', 'index.js'))[name],
 });
 
+/** jiti's own choice is the temporary folder, where other users could read the compiled code, or plant their own. */
+function privateCache(): string | false {
+  try {
+    const folder = join(cacheFolder(), 'compiled');
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  } catch {
+    return false;
+  }
+}
+
 async function importDefault(file: string): Promise<unknown> {
-  const exported = await createJiti(file, { virtualModules: { 'docket-evals': library } }).import(file);
+  const loader = createJiti(file, { fsCache: privateCache(), virtualModules: { 'docket-evals': library } });
+  const exported = await loader.import(file);
   return Object(exported).default ?? exported;
 }
 
