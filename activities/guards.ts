@@ -66,6 +66,8 @@ export function guardWork(guard: Guard, steps: WorkActivities): WorkActivities {
 /** A step that is not due does nothing. The workflow then finds the work still open, and goes on with it. */
 export function guardGate(guard: Guard, steps: GateActivities): GateActivities {
   const { db } = guard.store;
+  /** Finding that out reads the whole run, and it stays so for the rest of the request. */
+  let plannedWorkDoneFor: number | undefined;
   async function stateOf(id: string) {
     requireOwn(guard, id);
     const run = await getRun(db, id);
@@ -84,7 +86,9 @@ export function guardGate(guard: Guard, steps: GateActivities): GateActivities {
     async planExtraWork(id, request) {
       const { attempt } = Context.current().info;
       const { run, open } = await stateOf(id);
-      if (!open || open.number !== request || !(await isPlannedWorkDone(db, run, open))) return null;
+      if (!open || open.number !== request) return null;
+      if (plannedWorkDoneFor !== request && !(await isPlannedWorkDone(db, run, open))) return null;
+      plannedWorkDoneFor = request;
       return steps.planExtraWork(id, request).catch((error) => signedFault(guard, request, attempt, error));
     },
     async endWork(id, request, halt) {
