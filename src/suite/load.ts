@@ -18,7 +18,7 @@ import { checkGate } from './gate-checks';
 import { hashNamedFiles, inlineFiles } from './named-files';
 import { makePins } from './pins';
 import { noticeProgramSecrets } from './program-secrets';
-import { gitRevision } from './revision';
+import { checkoutReader } from './revision';
 import { scopeProblems, scopeWarnings } from './scopes';
 import { describeSystemCode } from './system-code';
 import type { LoadedSuite } from './types';
@@ -53,7 +53,9 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
   const report = (faults: SettingProblem[]) => {
     for (const problem of faults) problems.add(suite.locate(problem));
   };
-  const revision = options.revision ?? gitRevision(dir);
+  const checkoutOf = checkoutReader();
+  // Git works while the cases are read.
+  const checkout = checkoutOf(dir);
 
   const beforeGraders = problems.count;
   await inlineFiles(suite, cwd, problems);
@@ -100,6 +102,7 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
     };
   });
   const files = { ...named.hashes, ...fixtures.ofFile };
+  const revision = options.revision ?? (await checkout)?.revision ?? null;
   return {
     path: suite.path,
     dir,
@@ -107,9 +110,9 @@ export async function loadSuite(path?: string, options: LoadOptions = {}): Promi
     config,
     cases: loaded,
     graders: describeGraders(config, graderNames, named.graderFiles, cases),
-    pins: makePins(suite, { cases: await setVersion(hashes), files, revision: await revision }),
+    pins: makePins(suite, { cases: await setVersion(hashes), files, revision }),
     system_versions: named.system_versions,
-    system_code: await describeSystemCode(suite, named, options.revision),
+    system_code: await describeSystemCode(suite, named, checkoutOf, options.revision),
     prepare_version: named.prepare_version,
     agents: named.agents,
     warnings: [

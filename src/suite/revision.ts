@@ -1,6 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 
 /** Whether git ran and succeeded. Its output is streamed, as a diff can be large. */
@@ -41,7 +42,7 @@ export interface Checkout {
 }
 
 /** The checkout that a folder lies in; `null` outside a repository or without git. */
-export async function readCheckout(dir: string): Promise<Checkout | null> {
+async function readCheckout(dir: string): Promise<Checkout | null> {
   const said: Buffer[] = [];
   let changed = false;
   const changes = createHash('sha256');
@@ -58,7 +59,20 @@ export async function readCheckout(dir: string): Promise<Checkout | null> {
   return { top, repository: resolve(dir, gitDir), revision: commit + uncommitted, tree: tree + uncommitted };
 }
 
-export const gitRevision = async (dir: string) => (await readCheckout(dir))?.revision ?? null;
+export type CheckoutReader = (path: string) => Promise<Checkout | null>;
+
+/** Asks git once for a checkout, however many of its files and folders are asked about. */
+export function checkoutReader(): CheckoutReader {
+  const checkouts = new Map<string, Promise<Checkout | null>>();
+  return (path) => {
+    let top = realpathSync(path);
+    while (!existsSync(join(top, '.git')) && top !== dirname(top)) top = dirname(top);
+    // With no `.git` above it, only the environment can name a repository, and git reads that from where it is asked.
+    const checkout = checkouts.get(top) ?? readCheckout(top === dirname(top) ? path : top);
+    checkouts.set(top, checkout);
+    return checkout;
+  };
+}
 
 /** What git prints. It rejects when git fails, or is not there. */
 export async function gitOutput(cwd: string, args: string[], env = {}): Promise<string> {

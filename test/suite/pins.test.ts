@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
+import childProcess, { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSuite } from '../../src/suite/load';
 import { pinChanges } from '../../src/suite/pins';
-import { gitRevision } from '../../src/suite/revision';
+import { checkoutReader } from '../../src/suite/revision';
 import { folderWith, writeFiles } from '../support/folders';
 import { FILES, load, SUITE } from '../support/suites';
 
@@ -96,7 +96,7 @@ test('the revision is the commit and the changes to tracked files', async () => 
   const dir = folderWith({ 'a.txt': 'a', 'b.bin': Buffer.from([0, 1]), 'suite/docket.yaml': '' });
   const git = (...args) =>
     String(execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: dir })).trim();
-  const revision = (files) => gitRevision(`${writeFiles(dir, files)}/suite`);
+  const revision = async (files) => (await checkoutReader()(`${writeFiles(dir, files)}/suite`))?.revision ?? null;
   expect(await revision({})).toBeNull();
   git('init', '-q');
   git('add', '.');
@@ -111,4 +111,27 @@ test('the revision is the commit and the changes to tracked files', async () => 
   expect(new Set(edited).size).toBe(3);
   expect(edited[0]).toMatch(new RegExp(`^${commit}\\+\\w{12}$`));
   expect(await revision({ 'a.txt': 'a', 'b.bin': Buffer.from([0, 1]) })).toBe(commit);
+});
+
+test('loading a suite puts each question to git once', async () => {
+  const suite = { name: 'n', cases: 'cases.jsonl', systems: { s: { type: 'module', file: 'app/s.mjs' } } };
+  const dir = folderWith({
+    'suite/docket.yaml': suite,
+    'suite/cases.jsonl': [{ id: 'a', input: 'q', must_include: 'q' }],
+    'suite/app/s.mjs': '',
+  });
+  const git = (...args) =>
+    String(execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: dir })).trim();
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'first'],
+  ])
+    git(...args);
+  const spawn = jest.spyOn(childProcess, 'spawn');
+  const { pins, system_code } = await loadSuite(join(dir, 'suite'));
+  const asked = spawn.mock.calls.map(([, args]) => args[3]);
+  spawn.mockRestore();
+  expect(asked).toEqual(['rev-parse', 'diff-index']);
+  expect([pins.revision, system_code.s.revision]).toEqual(Array(2).fill(git('rev-parse', 'HEAD')));
 });
