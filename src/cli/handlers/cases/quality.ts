@@ -6,7 +6,7 @@ import type { RegressionTier } from '../../../datasets/quality/tier';
 import { hanging, type Screen } from '../../../report/terminal';
 import type { Handler } from '../../action';
 import { andMore, listed } from '../lists';
-import { casesCommand, type SuiteFlag } from './text';
+import { casesCommand, type SuiteFlag, suiteCommand } from './text';
 
 const MOST_REFERENCES = 20;
 const MOST_IDS = 10;
@@ -43,7 +43,7 @@ function tierLines(tier: RegressionTier): string[] {
 
 function basisLines(
   { read, systems, cases_with_verdicts, cases_edited_since: edited }: SetQuality,
-  { suite }: SuiteFlag,
+  flags: SuiteFlag,
 ): string[] {
   const sources = [
     read.runs > 0 && plural(read.runs, 'run'),
@@ -58,9 +58,7 @@ function basisLines(
     ...(edited > 0 ? [`Left out: ${plural(edited, 'case')} not run since they or their graders changed.`] : []),
     ...(systems.length > 0 ? [`Pass rates of the systems that count as independent: ${someOf(rates, 8)}.`] : []),
     ...(systems.length === 1
-      ? [
-          `It takes two to doubt a reference. Add another model, then run: ${commandLine('rank', ...(suite ? [suite] : []))}`,
-        ]
+      ? [`It takes two to doubt a reference. Add another model, then run: ${suiteCommand(flags, 'rank')}`]
       : []),
   ];
 }
@@ -118,6 +116,6 @@ export const tierCommand: Handler<SuiteFlag & HistoryOptions, [string?]> = async
   const written = `Wrote the tier ${saved.name} to ${saved.files.join()}.`;
   await answer(saved, (screen) => [
     ...[written, ...tierLines(saved)].map((line) => prose(line, screen, '')),
-    `Run it: ${commandLine('run', ...(flags.suite ? [flags.suite] : []), '--tier', saved.name)}`,
+    `Run it: ${suiteCommand(flags, 'run', '--tier', saved.name)}`,
   ]);
 };

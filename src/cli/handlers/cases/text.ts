@@ -12,6 +12,10 @@ export interface SuiteFlag {
 export const casesCommand = ({ suite }: SuiteFlag, ...args: string[]) =>
   commandLine('cases', ...args, ...(suite ? ['--suite', suite] : []));
 
+/** For a command that takes the suite as its argument. */
+export const suiteCommand = ({ suite }: SuiteFlag, command: string, ...flags: string[]) =>
+  commandLine(command, ...(suite ? [suite] : []), ...flags);
+
 export const splitsLine = (splits: { split: string | null; cases: number }[]) =>
   oneLine(
     someOf(
