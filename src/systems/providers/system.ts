@@ -66,6 +66,13 @@ export async function openProviderSystem(config: ProviderConfig, settings: CallS
       if (completion.finish_reason === 'max_tokens' && isLimitedByDefault) {
         throw cutOff('on the length of an answer', 'params: { max_tokens }');
       }
+      if (completion.finish_reason === 'CONTINUATION') {
+        // Google's SDK would ask for the rest, so the application never sees this part alone.
+        throw new Fault(
+          'system',
+          "The answer goes on past Gemini's limit for one request, and Docket does not fetch the rest.",
+        );
+      }
       completions.push(completion);
       const reply = replyOf(completions);
       const calls = completion.calls.map((made) => {
