@@ -32,3 +32,12 @@ export async function readFileText(db: Db, hash: string): Promise<string | null>
   const row = await db.selectFrom('fixtures').select('body').where('key', '=', keyOf(hash)).executeTakeFirst();
   return row ? parseJson<string | null>(row.body) : null;
 }
+
+/** Deletes the text of every file but those with these hashes. */
+export async function keepOnlyFileTexts(tx: Db, hashes: string[]): Promise<void> {
+  const kept = new Set(hashes.map(keyOf));
+  const stored = await tx.selectFrom('fixtures').select('key').where('key', 'like', keyOf('%')).execute();
+  for (const keys of inChunks(stored.map(({ key }) => key).filter((key) => !kept.has(key)))) {
+    await tx.deleteFrom('fixtures').where('key', 'in', keys).execute();
+  }
+}

@@ -1,6 +1,7 @@
 import { lastDecision } from './decisions';
+import { keepOnlyFileTexts } from './file-texts';
 import { readRecords } from './records';
-import { listExperiments, type StoredExperiment } from './runs';
+import { listExperiments, type StoredExperiment, type StoredRun } from './runs';
 import type { Db } from './store';
 import { readWorkState } from './work';
 
@@ -59,4 +60,12 @@ export async function deleteRun(tx: Db, { number }: StoredExperiment): Promise<v
     .where('kind', 'in', ['work_requested', 'work_ended', 'cancellation'])
     .execute();
   await tx.deleteFrom('runs').where('number', '=', number).execute();
+}
+
+/** Tries share a file's text, also across suites, so it goes with the last try that has the file. */
+export async function deleteUnusedFileTexts(tx: Db): Promise<void> {
+  const tries = (await listExperiments(tx, { purpose: 'try', limit: Number.MAX_SAFE_INTEGER })) as StoredRun[];
+  const hashesOf = ({ plan }: StoredRun) =>
+    [plan.tried?.suite_file.hash ?? [], ...Object.values(plan.pins.files)].flat();
+  await keepOnlyFileTexts(tx, tries.flatMap(hashesOf));
 }

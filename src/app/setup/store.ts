@@ -4,7 +4,7 @@ import { mergeQueue, readQueue } from '../../datasets/intake/queue';
 import { type CopyResult, copySuite, suiteNames } from '../../store/copy';
 import { sqlitePath } from '../../store/home';
 import { intakeSuites } from '../../store/intake';
-import { deleteRun, oldRuns } from '../../store/prune';
+import { deleteRun, deleteUnusedFileTexts, oldRuns } from '../../store/prune';
 import { openStore } from '../../store/store';
 import type { Workspace } from '../workspace';
 
@@ -49,6 +49,7 @@ export async function prune(workspace: Workspace, { olderThanDays, suite, dryRun
     (await store?.exclusive(async (tx) => {
       const old = await oldRuns(tx, before, suite);
       for (const { run, needed } of old) if (!needed && !dryRun) await deleteRun(tx, run);
+      if (!dryRun) await deleteUnusedFileTexts(tx);
       return old;
     })) ?? [];
   return {
