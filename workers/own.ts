@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
+import { creationsEnded } from '../src/engine/batch-jobs/creation';
 import { readHaltKey } from '../src/store/halt-key';
 import type { TemporalPlace } from '../src/temporal/place';
 
@@ -90,6 +91,7 @@ export class OwnWorkers {
   /** Batches commit what they have before their worker ends. */
   async close(): Promise<void> {
     this.closing.abort();
+    await creationsEnded();
     // A worker goes on trying to report to a server that is gone.
     const patience = sleep(this.place.isLost() ? 200 : DRAIN_MS, undefined, { ref: false });
     await Promise.race([this.drain().catch(() => undefined), patience]);

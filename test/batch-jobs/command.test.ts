@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openStore } from '../../src/store/store';
 import { startBatchProvider } from '../support/batch-provider';
 import { echoCases, project, until } from '../support/docket';
@@ -98,14 +99,17 @@ test('the command says what it waits for, Ctrl-C leaves the jobs running, and ca
   provider.holds = true;
   const folder = batchProject();
   const { child, done, seen } = folder.start('run', '--id', 'r');
-  await until(() => seen.stderr.includes('waiting for 24 requests in 2 batch jobs'));
-  // A job counts from before it is created, and one whose creation is cut off cannot be cancelled.
-  const store = await openStore({ home: join(folder.dir, '.docket') });
-  await until(async () => (await store.db.selectFrom('batch_jobs').select('id').execute()).every(({ id }) => id));
-  await store.close();
+  // The second job's id comes only after Ctrl-C.
+  provider.at = async (step) => {
+    if (step === 'created' && provider.jobs.length === 2) await until(() => child.killed).then(() => sleep(500));
+  };
+  await until(() => seen.stderr.includes('waiting for 24 requests in 2 batch jobs') && provider.jobs.length === 2);
   child.kill('SIGINT');
   expect(await done).toMatchObject({ status: 130, stderr: expect.stringContaining('collect later: docket resume r') });
   expect(provider.jobs.filter(({ cancelled }) => cancelled)).toEqual([]);
+  const store = await openStore({ home: join(folder.dir, '.docket') });
+  const stored = await store.db.selectFrom('batch_jobs').select('id').execute().finally(store.close);
+  expect(stored.map(({ id }) => id).sort()).toEqual(['batch_0', 'batch_1']);
 
   expect((await folder.docket('cancel', 'r')).status).toBe(0);
   expect(provider.jobs).toMatchObject([{ cancelled: true }, { cancelled: true }]);

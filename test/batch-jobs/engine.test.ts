@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { makePlan } from '../../src/app/runs/planning/plan-run';
 import { Workspace } from '../../src/app/workspace';
 import { cancelJobs } from '../../src/engine/batch-jobs/cancel';
@@ -7,7 +8,7 @@ import { JOB_LIMITS } from '../../src/engine/batch-jobs/outbox';
 import { grade } from '../../src/engine/grade';
 import { openResources } from '../../src/engine/resources';
 import { sample } from '../../src/engine/sample';
-import { readJobsProgress } from '../../src/store/batch-jobs';
+import { readJobs, readJobsProgress } from '../../src/store/batch-jobs';
 import { decodeGrade, readGradeRows } from '../../src/store/grades';
 import { createRun, readCounters } from '../../src/store/runs';
 import { findSample } from '../../src/store/samples';
@@ -192,6 +193,25 @@ describe.each(['openai', 'anthropic'])('%s', (type) => {
     provider.at = () => undefined;
     expect([await finish(), sizes()]).toEqual([null, [3]]);
   });
+
+  test.each(['create', 'created'])(
+    'a stop at "%s" lets the job get its id, and a cancel meanwhile waits for that',
+    async (moment) => {
+      provider.holds = true;
+      const { options, db, run } = await openRun(model(type));
+      const stop = new AbortController();
+      let cancelling;
+      provider.at = async (step) => {
+        if (step !== moment) return;
+        stop.abort();
+        cancelling = cancelJobs(db, run);
+        await sleep(150);
+      };
+      await sample({ ...options, signal: stop.signal });
+      expect(await readJobs(db, run)).toMatchObject([{ id: 'batch_0' }]);
+      expect([await cancelling, provider.jobs]).toMatchObject([[], [{ cancelled: true }]]);
+    },
+  );
 
   test('cancelling reaches the provider, and names a job that it could not cancel', async () => {
     provider.holds = true;

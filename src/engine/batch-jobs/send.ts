@@ -2,10 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { messageOf } from '../../common/errors';
 import { claimLines, type LineRow, pack, updateJob } from '../../store/batch-jobs';
 import { readWorkState } from '../../store/work';
-import type { LineResult, NewLine } from '../../systems/providers/batch-jobs/types';
+import type { BatchApi, LineResult, NewLine } from '../../systems/providers/batch-jobs/types';
 import type { BatchWork } from '../batch';
-
-const SHOW_LIFE_MS = 10_000;
+import { SHOW_LIFE_MS, sparingCreation } from './creation';
 
 export type OwnedLine = NewLine & { key: Omit<LineRow, 'run' | 'job' | 'id' | 'cost_usd' | 'request' | 'result'> };
 
@@ -51,15 +50,21 @@ export async function sendJob({ db, run, signal }: BatchWork, model: string, wan
     }
   }
 
-  const showLife = setInterval(() => updateJob(db, job, { seen_at: now() }).catch(() => undefined), SHOW_LIFE_MS);
-  await usingBatchApi(config, signal, async (api) => {
+  async function send(api: BatchApi, shield: () => void): Promise<void> {
     const own = lines.filter(({ id }) => won.has(id));
     const create = await noting(api.prepare(job.name, own));
     if (!create || !(await updateJob(db, job, { sent_at: now(), seen_at: now() }))) return;
     // `cancel` writes its record and then reads the jobs, so one of the two sees the other.
-    if ((await readWorkState(db, run)).cancelled) return void (await updateJob(db, job, { sent_at: null }));
+    const { cancelled } = await readWorkState(db, run);
+    if (cancelled || signal.aborted) return void (await updateJob(db, job, { sent_at: null }));
+    shield();
     const id = await noting(create().then((made) => made || Promise.reject(new Error('The reply names no job.'))));
     // This process stalled for so long that the job was given up.
     if (id && !(await updateJob(db, job, { id }))) await api.cancel(id);
-  }).finally(() => clearInterval(showLife));
+  }
+
+  const showLife = setInterval(() => updateJob(db, job, { seen_at: now() }).catch(() => undefined), SHOW_LIFE_MS);
+  await sparingCreation(signal, (cutOff, shield) => usingBatchApi(config, cutOff, (api) => send(api, shield))).finally(
+    () => clearInterval(showLife),
+  );
 }
