@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededShare } from '../../src/common/hash';
 import { project, SHARED_TEMPORAL } from '../support/docket';
+import { linesOf } from '../support/measuring';
 import { WORKLOADS } from './workloads';
 
 const NAMES = Object.keys(WORKLOADS);
@@ -117,7 +117,6 @@ export async function beginTrial(seed, name, kinds) {
   }
 
   async function expectRecovery(folder, ...flags) {
-    const hadProviderFaults = faultRate > 0;
     faultRate = 0;
     let resumed = await folder.docket('run', '--id', 'r', '--json', ...flags);
     for (let tries = 0; tries < 3 && resumed.json.rerun?.errored > 0; tries++) {
@@ -128,12 +127,15 @@ export async function beginTrial(seed, name, kinds) {
 
     await folder.docket('audit', 'export', 'r', '--out', 'evidence');
     expect(await folder.docket('audit', 'verify', 'evidence')).toMatchObject({ status: 0 });
-    const samples = readFileSync(join(folder.dir, 'evidence/samples.jsonl'), 'utf8').trim().split('\n');
-    const answered = samples.map((line) => JSON.parse(line)).filter(({ status }) => status === 'answered');
+    const [samples, grades] = ['samples', 'grades'].map((name) => linesOf(join(folder.dir, `evidence/${name}.jsonl`)));
+    const answered = samples.filter(({ status }) => status === 'answered');
+    const metErrors =
+      answered.length < samples.length ||
+      grades.some(({ verdicts }) => verdicts.some(({ verdict }) => verdict === 'error'));
 
     const { totals, ...more } = apartFromNeedlessFixes(totalsOf(resumed), expected.totals, answered);
     expect(totals).toEqual(expected.totals);
-    if (!hadProviderFaults) expect(more.samples).toBe(0);
+    if (!metErrors) expect(more.samples).toBe(0);
     const spend = resumed.json.cost_usd.product;
     if (workload.mayPayAgain) expect(spend).toBeGreaterThan(expected.spend - 1e-6);
     else if (expected.spend === null) expect(spend).toBeNull();

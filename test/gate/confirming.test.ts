@@ -2,7 +2,7 @@ import { isSettled } from '../../src/gate/curtail';
 import { nextExtraSamples } from '../../src/gate/extra/next';
 import { caughtDrop } from '../../src/stats/caught-drop';
 import { walk } from '../../src/stats/confirm';
-import { codes, HUMAN, JUDGE, record, runOf, times, waiver, whys } from '../support/gate-runs';
+import { codes, HUMAN, JUDGE, quarantine, record, runOf, times, waiver, whys } from '../support/gate-runs';
 
 const BOTH = { extra_samples_of: ['baseline', 'candidate'] };
 const run = (cases, { plan, ...options } = {}) => runOf(cases, { plan: { ...BOTH, ...plan }, ...options });
@@ -52,6 +52,26 @@ describe('what is asked next', () => {
     ['unfinished samples', ['p>f', 'p>u', ...steady]],
   ])('nothing after %s', (_, cases) => {
     expect(next(cases)).toBeNull();
+  });
+
+  describe('fixes, although there are too many errors', () => {
+    const gate = { block_if: [{ metric: 'cases_lost', above: 0 }], review: [], max_drop: null };
+    const withFix = (fix, other) => run([other, fix, 'p>e', 'p>e', ...times(60, 'p>p')], { gate });
+    const [unasked, lucky] = ['f>p', fixed('pp>pp')];
+
+    test('since a lucky fix can hide a block', () => {
+      const [before, after] = [unasked, lucky].map((fix) => withFix(fix, broken));
+      expect(nextExtraSamples(before.input()).pairs).toEqual([[1, 2]]);
+      expect([before.decide().decision, after.decide().decision]).toEqual(['inconclusive', 'blocked']);
+      expect(codes(before.decide())).toContain('error_rate');
+    });
+
+    test('since a quarantine, which asks nothing again, can let a lucky fix pass', () => {
+      expect(codes(withFix(unasked, 'p>p').decide())).toContain('error_rate');
+      expect(nextExtraSamples(withFix(unasked, 'p>p').input()).pairs).toEqual([[1, 2]]);
+      const decisions = [unasked, lucky].map((fix) => withFix(fix, 'p>p').decide([quarantine('c2')]).decision);
+      expect(decisions).toEqual(['pass', 'inconclusive']);
+    });
   });
 
   test('nothing for a waived case, or in a gate that does not read flips', () => {
