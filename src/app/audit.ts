@@ -4,9 +4,13 @@ import type { Explanation } from '../audit/explain';
 import type { Exported } from '../audit/export/write';
 import { type KeyPair, readPrivateKey, readPublicKey, writeKeyPair } from '../audit/keys';
 import type { Verification } from '../audit/verify/types';
+import { InputError } from '../common/errors';
+import type { Person } from '../model/records';
 import { createMask } from '../privacy/mask';
 import { reportModel } from '../report/model';
+import { readWorkState } from '../store/work';
 import { caseOf, currentResults } from './runs/results';
+import { owesBlindVote } from './views/open-votes';
 import { Visibility } from './views/visibility';
 import type { Workspace } from './workspace';
 
@@ -21,10 +25,21 @@ export interface ExportOptions {
 }
 
 /** Writes all that a run's last sealed decision read, raw and unmasked. */
-export async function exportAudit(workspace: Workspace, id: string, options: ExportOptions): Promise<Exported> {
+export async function exportAudit(
+  workspace: Workspace,
+  id: string,
+  options: ExportOptions,
+  reader: Person | null = null,
+): Promise<Exported> {
   const { cwd, clock } = workspace;
   const privateKey = options.signingKey === undefined ? undefined : readPrivateKey(resolve(cwd, options.signingKey));
   const { store, run } = await workspace.run(id);
+  // A cancelled run takes no more answers, so its vote would never end.
+  if ((await owesBlindVote(workspace, run, reader)) && !(await readWorkState(store.db, run)).cancelled) {
+    throw new InputError(
+      `Run ${run.id} waits for a blind vote, and its evidence holds what the first voters said. Export it once the vote has ended.`,
+    );
+  }
   const { writeExport } = await import('../audit/export/write');
   return writeExport(store.db, run, { dir: resolve(cwd, options.out), now: clock(), privateKey });
 }

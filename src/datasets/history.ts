@@ -1,5 +1,6 @@
 import { byGravity, type Edit, editOf, type HashedSet, hashesOf } from '../cases/changes';
 import { fingerprint } from '../common/hash';
+import { underBlindVote } from '../decisions/blind-guard';
 import type { Pins } from '../model/experiment';
 import { allCases } from '../store/cases';
 import { lastDecision } from '../store/decisions';
@@ -44,13 +45,15 @@ export async function hashesOfRun(db: Db, run: StoredRun): Promise<HashedSet> {
   return set;
 }
 
-/** The ids of the cases that a candidate failed in one of these runs. */
+/** The ids of the cases that a candidate failed in one of these runs, but for those under an open blind vote. */
 export async function failedIn(db: Db, runs: StoredRun[]): Promise<Set<string>> {
   const failed = new Set<string>();
   for (const run of runs) {
     const decision = await lastDecision(db, run);
     const results = decision && (await readResults(db, run, decision.number));
-    for await (const { id, candidate } of results?.cases() ?? []) if (candidate.outcome === 'fail') failed.add(id);
+    const withheld = await underBlindVote(db, run);
+    for await (const { id, candidate } of results?.cases() ?? [])
+      if (candidate.outcome === 'fail' && !withheld.has(id)) failed.add(id);
   }
   return failed;
 }

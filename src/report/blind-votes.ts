@@ -1,43 +1,13 @@
-import { groupBy, pushTo } from '../common/collections';
+import type { SampleFacts } from '../compare/tally/types';
 import type { RoleResult } from '../compare/types';
-import { blindVoters } from '../gate/people/blind-votes';
+import type { Withheld } from '../decisions/blind-guard';
 import type { CaseResult, Waiting } from '../gate/types';
-import { type Hashed, type Person, recordsOf } from '../model/records';
 import type { Verdict } from '../model/verdict';
-import { personKey } from '../review/quorum';
-import { findCase } from '../store/cases';
-import type { StoredRun } from '../store/runs';
-import type { Db } from '../store/store';
 import type { CaseEvidence, SampleEvidence } from './case-evidence';
 
-/** By case id, the graders whose judge's verdicts are kept from a reader. */
-export type Withheld = Map<string, string[]>;
+export type { Withheld };
 
 export const WITHHELD_REASON = 'withheld while a blind vote is open';
-
-/** The judges' verdicts under a blind vote that is open, and in which `reader` has not voted. `null` is anyone. */
-export async function underBlindVote(
-  db: Db,
-  run: StoredRun,
-  { records, waiting }: { records: Hashed[]; waiting: Waiting[] },
-  reader: Person | null,
-): Promise<Withheld> {
-  const { plan } = run;
-  const withheld: Withheld = new Map();
-  if (!plan.suite.gate.reviewers.some(({ blind }) => blind)) return withheld;
-  const asked = waiting.flatMap((one) => (one.kind === 'verdict' && one.blind ? [{ ...one, case_id: one.case }] : []));
-  const votes = [...asked, ...recordsOf(records, 'label')].filter(({ grader }) => plan.graders[grader]?.judge);
-  const about = groupBy(records, (record) => ('case_id' in record ? record.case_id : null));
-  for (const [id, onCase] of groupBy(votes, (vote) => vote.case_id)) {
-    const planned = await findCase(db, run, id);
-    for (const vote of onCase) {
-      const voters = planned && blindVoters(plan, planned, vote, about.get(id) ?? [], waiting);
-      const hasVoted = reader && voters?.some((name) => personKey(name) === personKey(reader.name));
-      if (voters && !hasVoted) pushTo(withheld, id, vote.grader);
-    }
-  }
-  return withheld;
-}
 
 /** Also one that is left to a person, since the output addresses the judge. */
 export const tellsJudge = ({ by, judge_calls }: Verdict) =>
@@ -76,15 +46,17 @@ export function withholdOutcome<Result extends CaseResult>(result: Result, withh
   return { ...result, ...roles, flip: null, confirmation: null, pairs: undefined, returned: false, stage: null };
 }
 
-/** For a report that tells every case's outcome. */
-export function withholdCaseScores(result: CaseResult, withheld: Withheld): CaseResult {
-  const graders = withheld.get(result.id);
-  if (!graders) return result;
-  const others = ({ scores, ...role }: RoleResult): RoleResult => ({
-    ...role,
-    scores: scores && Object.fromEntries(Object.entries(scores).filter(([grader]) => !graders.includes(grader))),
-  });
-  return { ...result, baseline: result.baseline && others(result.baseline), candidate: others(result.candidate) };
+/** For figures that no decision rests on: they can leave a withheld verdict out, as one that is still to come. */
+export function withholdFacts(samples: SampleFacts[], graders: string[] | undefined): SampleFacts[] {
+  if (!graders) return samples;
+  return samples.map((sample) => ({
+    ...sample,
+    verdicts: sample.verdicts.map((one) =>
+      one.by === 'judge' && graders.includes(one.grader)
+        ? { grader: one.grader, verdict: 'pending', by: 'human' }
+        : one,
+    ),
+  }));
 }
 
 /** Why a case must be read says what its judge found. */

@@ -4,7 +4,7 @@ import { pagesOf, readCases } from '../store/cases';
 import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
-import { type Withheld, withholdCaseScores, withholdVerdicts } from './blind-votes';
+import { type Withheld, withholdOutcome, withholdVerdicts } from './blind-votes';
 import { type CaseEvidence, rangeOver, readReportEvidence } from './case-evidence';
 import { maskResult } from './masking';
 
@@ -27,7 +27,7 @@ export function caseReader(db: Db, run: StoredRun, results: Results, { mask, mas
 
   async function* cases(): AsyncGenerator<CaseResult> {
     for await (const result of results.cases())
-      yield { ...maskResult(withholdCaseScores(result, withheld), label), id: maskedIds.get(result.id) ?? result.id };
+      yield { ...maskResult(withholdOutcome(result, withheld), label), id: maskedIds.get(result.id) ?? result.id };
   }
 
   /** For results that lie close together, in order. */

@@ -1,4 +1,5 @@
 import { readSetStatus } from '../datasets/set-status';
+import { underBlindVote } from '../decisions/blind-guard';
 import type { SealStatus } from '../decisions/seal-status';
 import type { CaseResult } from '../gate/types';
 import { createMask } from '../privacy/mask';
@@ -6,7 +7,7 @@ import type { Results } from '../store/results';
 import type { StoredRun } from '../store/runs';
 import type { Db } from '../store/store';
 import { withholdScores } from './blind-scores';
-import { underBlindVote, type Withheld, withholdWhy } from './blind-votes';
+import { type Withheld, withholdWhy } from './blind-votes';
 import type { CaseEvidence } from './case-evidence';
 import { caseReader, type Detailed } from './case-reader';
 import { creepingDrop } from './creeping-drop';
@@ -56,7 +57,7 @@ export async function reportModel(
   const { defects, heldOut, maskedIds } = known.survey ?? (await surveyOf(results, mask));
   const said = await readSaid(db, run);
   const { waiting } = results.evaluation;
-  const withheld = known.withheld ?? (await underBlindVote(db, run, { records: said, waiting }, null));
+  const withheld = known.withheld ?? (await underBlindVote(db, run, null, { records: said, waiting }));
   const evaluation = withholdScores(
     { ...results.evaluation, waiting: waiting.map((item) => withholdWhy(item, withheld)) },
     withheld,

@@ -7,6 +7,7 @@ import { type CheckItem, type CheckOutcome, holds, toDo } from '../../datasets/c
 import * as method from '../../datasets/checklist/method';
 import { readAnyLabel } from '../../datasets/labels/label';
 import { type LabelledOutput, readLabels } from '../../datasets/labels/read';
+import { casesUnderBlindVote } from '../../decisions/blind-guard';
 import { Problems, quoted } from '../../files/problems';
 import { probeKindOf } from '../../model/probe';
 import type { RecordOf } from '../../model/records';
@@ -102,10 +103,11 @@ async function labelling(
     addAll('', read.outputs);
     unlabelled += read.unlabelled.length;
   }
+  const withheld = db && (await casesUnderBlindVote(db, config.name));
   for (const { content, grader, output_hash, case_id, by, verdict } of db
     ? await readRecords(db, { suite: config.name }, ['label'])
     : []) {
-    add(`${content}/${grader}/${output_hash}`, case_id, by.name, verdict);
+    if (!withheld?.has(case_id)) add(`${content}/${grader}/${output_hash}`, case_id, by.name, verdict);
   }
   return method.labels([...samples.values()], unlabelled);
 }

@@ -8,7 +8,7 @@ import type { Person } from '../../model/records';
 import { readPerson } from '../../review/fields';
 import type { StoredRun } from '../../store/runs';
 import type { LoadedSuite } from '../../suite/types';
-import { caseOf, currentResults } from '../runs/results';
+import { caseOf, checkNotBlind, currentResults } from '../runs/results';
 import { suiteFileOf } from '../runs/resume';
 import { recordLook } from '../runs/show';
 import type { Workspace } from '../workspace';
@@ -44,6 +44,7 @@ export async function caseFromRun(workspace: Workspace, runId: string, caseId: s
   const { by, suite, edits, note } = options;
   const { store, run } = await workspace.run(runId);
   const planned = await caseOf(store.db, run, caseId);
+  await checkNotBlind(store.db, run, [planned.case.id], by);
   const { candidate, review } = await (await currentResults(workspace, run)).caseAt(planned.position);
   if (candidate.failed_graders.length === 0 && review !== 'rejected') {
     throw new InputError(`Case ${quoted(caseId)} is no failure in run ${run.id}: its outcome is ${candidate.outcome}.`);

@@ -5,6 +5,7 @@ import { valueAt } from '../../common/path';
 import { scrub } from '../../common/secrets';
 import { leavesOf } from '../../datasets/duplicates';
 import { shrink } from '../../datasets/shrink';
+import { casesUnderBlindVote } from '../../decisions/blind-guard';
 import { quoted } from '../../files/problems';
 import type { Case, LoadedCase } from '../../model/case';
 import type { Person } from '../../model/records';
@@ -152,6 +153,10 @@ export async function minimizeCase(
   const { suite } = await openCaseSet(workspace, options.suite, { needsCandidate: true });
   const original = caseToShrink(suite, caseId, options);
   if (by) readPerson(by);
+  const db = (await workspace.existingStore())?.db;
+  if (db && (await casesUnderBlindVote(db, suite.config.name, by)).has(caseId)) {
+    throw new InputError(`Case ${quoted(caseId)} is under a blind vote, and this would tell its outcome.`);
+  }
   if (by && suite.cases.some((one) => one.case.id === id)) {
     throw new InputError(`The set already has a case ${quoted(id)}. Give the new one another with --id.`);
   }

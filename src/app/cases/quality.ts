@@ -7,13 +7,10 @@ import { hasMixedVersions } from '../../datasets/history';
 import { type Findings, findInHistory } from '../../datasets/quality/findings';
 import { systemsOf } from '../../datasets/quality/systems';
 import { fitTier, type RegressionTier } from '../../datasets/quality/tier';
+import { casesUnderBlindVote } from '../../decisions/blind-guard';
 import { quoted } from '../../files/problems';
-import { underBlindVote } from '../../report/blind-votes';
-import { lastDecision } from '../../store/decisions';
-import { readGateRecords, readRecords } from '../../store/records';
-import { readResults } from '../../store/results';
-import { listExperiments, listRuns, type StoredExperiment, type StoredRun } from '../../store/runs';
-import type { Db } from '../../store/store';
+import { readRecords } from '../../store/records';
+import { listExperiments, listRuns, type StoredExperiment } from '../../store/runs';
 import { isCodeSuite } from '../../suite/places';
 import { noiseSuiteName } from '../../suite/plan';
 import { BUILT_IN_TIERS } from '../../suite/tiers';
@@ -36,18 +33,6 @@ export interface SetQuality extends Findings {
   tier: RegressionTier;
 }
 
-/** The cases on which a blind vote is open. That all systems fail one would tell the judge's verdict. */
-async function underVote(db: Db, runs: StoredRun[]): Promise<Set<string>> {
-  const ids = new Set<string>();
-  for (const run of runs.filter(({ plan }) => plan.suite.gate.reviewers.some(({ blind }) => blind))) {
-    const head = await lastDecision(db, run);
-    const { waiting = [] } = (head && (await readResults(db, run, head.number)))?.evaluation ?? {};
-    const withheld = await underBlindVote(db, run, { records: await readGateRecords(db, run), waiting }, null);
-    for (const id of withheld.keys()) ids.add(id);
-  }
-  return ids;
-}
-
 /** What stored results say of the set. `null`: none are stored, or none were asked for. */
 export async function readQuality(
   workspace: Workspace,
@@ -67,7 +52,8 @@ export async function readQuality(
   const ofOneVersion: StoredExperiment[] = [];
   for (const run of all) if (!(await hasMixedVersions(db, run))) ofOneVersion.push(run);
 
-  const withheld = await underVote(db, gated);
+  // That all systems fail a case would tell the judge's verdict.
+  const withheld = await casesUnderBlindVote(db, name, null, gated);
   const labels = groupBy(await readRecords(db, { suite: name }, ['label', 'withdrawal']), ({ case_id }) => case_id);
   // A pattern that has since left the suite still covers the outputs of its time.
   const patterns = [suite.config, ...all.map(({ plan }) => plan.suite)].flatMap((one) => Object.entries(one.patterns));

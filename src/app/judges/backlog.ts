@@ -2,6 +2,7 @@ import { isHeldOut } from '../../cases/splits';
 import { InputError } from '../../common/errors';
 import type { JsonObject } from '../../common/json';
 import type { BacklogItem } from '../../compare/tally/types';
+import { underBlindVote } from '../../decisions/blind-guard';
 import { readFacts } from '../../decisions/tallies';
 import type { PlannedCase } from '../../model/plan';
 import { createMask } from '../../privacy/mask';
@@ -41,7 +42,8 @@ export async function backlog(workspace: Workspace, options: BacklogOptions = {}
   const items = new Map<string, Backlog['items'][number]>();
   for (const run of options.run === undefined ? await runsWithAnswers(store.db, suite) : [named]) {
     const results = await currentResults(workspace, run);
-    for (const item of results.evaluation.calibration_backlog) {
+    const withheld = await underBlindVote(store.db, run);
+    for (const item of results.evaluation.calibration_backlog.filter((one) => !withheld.has(one.case))) {
       const { grader, kind, output_hash } = item;
       if (options.grader !== undefined && grader !== options.grader) continue;
       const { content, subject } = await results.caseAt((await caseOf(store.db, run, item.case)).position);

@@ -2,12 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../common/errors';
 import { plural } from '../../common/words';
+import { withoutOutputs } from '../../datasets/labels/report';
 import type { Person } from '../../model/records';
 import { saveResult } from '../../store/labelling';
 import { labelLines, tellsOpenVote } from '../views/labelling';
-import { labelledOutputs, withoutOutputs } from '../views/labelling-outcome';
+import { labelledOutputs } from '../views/labelling-outcome';
 import type { Workspace } from '../workspace';
-import { calibrate } from './calibrate';
+import { calibrateInFull } from './calibrate';
 
 /** Measures the judge against a closed set, and keeps the result with the set. `scratch` is a folder for the labels' file. */
 export async function calibrateSet(
@@ -24,7 +25,7 @@ export async function calibrateSet(
     throw new InputError(`The labellers are tied on ${plural(ties.length, 'output')}. Settle each first.`);
   const labels = join(scratch, 'labels.jsonl');
   await writeFile(labels, lines);
-  const report = await calibrate(workspace, set.grader, { suite, labels });
+  const { report } = await calibrateInFull(workspace, set.grader, { suite, labels });
   await store.exclusive((tx) => saveResult(tx, set.number, report));
   return (await tellsOpenVote(workspace, me, set)) ? withoutOutputs(report) : report;
 }

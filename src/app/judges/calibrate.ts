@@ -2,11 +2,12 @@ import { resolve } from 'node:path';
 import { InputError } from '../../common/errors';
 import { fingerprint } from '../../common/hash';
 import { scrub } from '../../common/secrets';
+import { plural } from '../../common/words';
 import { sumKnown } from '../../compare/metrics/sums';
 import { servedJudges } from '../../compare/tally/facts';
 import { labelReaderFor } from '../../datasets/labels/label';
 import { contentOf, readLabels } from '../../datasets/labels/read';
-import { type CalibrationReport, reportOf } from '../../datasets/labels/report';
+import { type CalibrationReport, reportOf, withoutOutputs } from '../../datasets/labels/report';
 import { judgeNamed, routeOf } from '../../datasets/labels/subject';
 import { Problems } from '../../files/problems';
 import type { ReadOptions } from '../../files/types';
@@ -30,6 +31,7 @@ import {
 } from './calibration-record';
 import { correctedMeans } from './corrected-means';
 import { costsOf, type JudgingOptions, prepareJudging } from './judge-labels';
+import { labelledUnderVote } from './under-vote';
 
 export interface CalibrateOptions extends JudgingOptions, Pick<ReadOptions, 'encoding' | 'sheet'> {
   /** The file of labelled outputs. */
@@ -64,11 +66,7 @@ function measure(judged: JudgedOutput[], scale: Scale | undefined, settings: Cal
 }
 
 /** Measures a grader's judge against people's labels, and stores its status, if it has one, for runs to read. */
-export async function calibrate(
-  workspace: Workspace,
-  grader: string,
-  options: CalibrateOptions,
-): Promise<CalibrationReport> {
+export async function calibrateInFull(workspace: Workspace, grader: string, options: CalibrateOptions) {
   const { cwd } = workspace;
   const suite = await readSuite(workspace, options.suite);
   const { config } = suite;
@@ -115,7 +113,19 @@ export async function calibrate(
   const entry = { kind: 'calibration', run: null, at: workspace.clock().toISOString() } as const;
   const record = status && (await saveCalibration(store, { ...entry, ...measured, status }, judged));
   const left = { unlabelled_lines: unlabelled, settled_by_code: settled };
-  return reportOf(result, { ...about, record, corrected, ...left }, createMask(config.patterns));
+  return { report: reportOf(result, { ...about, record, corrected, ...left }, createMask(config.patterns)), items };
+}
+
+/** The same for anyone to read. That an output is not among the disagreements tells its verdict too, so none is listed. */
+export async function calibrate(
+  workspace: Workspace,
+  grader: string,
+  options: CalibrateOptions,
+): Promise<CalibrationReport> {
+  const { report, items } = await calibrateInFull(workspace, grader, options);
+  if (!items.some(await labelledUnderVote((await workspace.store()).db, report.suite))) return report;
+  workspace.say('No single output is listed, since a blind vote is open on a case among them.');
+  return withoutOutputs(report);
 }
 
 /** Each output of a grader's last stored calibration, with its labels and the judge's raw replies, masked. */
@@ -125,5 +135,10 @@ export async function calibrationReplies(workspace: Workspace, grader: string, o
   const records = store ? await readCalibrations(store.db, config.name) : [];
   const record = records.findLast((one) => one.grader === grader);
   if (!store || !record) throw new NotFoundError(`The store holds no calibration of ${JSON.stringify(grader)}.`);
-  return { record, outputs: maskFields(await judgedOutputs(store.db, record), createMask(config.patterns)) };
+  const isUnderVote = await labelledUnderVote(store.db, config.name);
+  const judged = await judgedOutputs(store.db, record);
+  const shown = judged.filter((one) => !isUnderVote(one));
+  if (shown.length < judged.length)
+    workspace.say(`Left out: ${plural(judged.length - shown.length, 'output')} under an open blind vote.`);
+  return { record, outputs: maskFields(shown, createMask(config.patterns)) };
 }

@@ -1,10 +1,10 @@
 import { InputError } from '../../common/errors';
+import { underBlindVote } from '../../decisions/blind-guard';
 import { withLabels } from '../../decisions/evaluate';
 import { readTallies, tallyInMemory } from '../../decisions/tallies';
 import { type AcrossRuns, compareAcross } from '../../gate/across-runs';
 import type { PerRole } from '../../model/role';
 import { rememberingMask } from '../../privacy/mask';
-import { underBlindVote } from '../../report/blind-votes';
 import { maskedId, maskFigures, maskResult } from '../../report/masking';
 import { allCases } from '../../store/cases';
 import { readGateRecords } from '../../store/records';
@@ -44,7 +44,7 @@ async function readSide(workspace: Workspace, id: string) {
   const tallies = await withLabels(db, run, plain.tallies, records);
   const hasBlindVotes = plan.suite.gate.reviewers.some(({ blind }) => blind);
   const waiting = hasBlindVotes ? (await currentResults(workspace, run)).evaluation.waiting : [];
-  const withheld = await underBlindVote(db, run, { records, waiting }, null);
+  const withheld = await underBlindVote(db, run, null, { records, waiting });
   const cases = new Map<string, { input_hash: string; content: string; position: number }>();
   for await (const { case: testCase, input_hash, content, position } of allCases(db, run)) {
     cases.set(testCase.id, { input_hash, content, position });

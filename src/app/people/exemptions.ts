@@ -9,7 +9,7 @@ import { termsOf } from '../../review/terms';
 import { readGateRecords } from '../../store/records';
 import type { StoredRun } from '../../store/runs';
 import type { Db } from '../../store/store';
-import { currentResults } from '../runs/results';
+import { checkNotBlind, currentResults } from '../runs/results';
 import type { Workspace } from '../workspace';
 import { type Answered, type AnswerOptions, casesToAnswer, commitAnswers } from './answers';
 import { namedOrSelected } from './bulk';
@@ -61,6 +61,12 @@ export async function waive(workspace: Workspace, id: string, options: WaiveOpti
     id,
     options,
     'waive',
+  );
+  await checkNotBlind(
+    (await workspace.store()).db,
+    run,
+    found.map(({ result }) => result.id),
+    person,
   );
   const grouped = groups?.map((group) => ({ grader: group.grader, ids: idsIn([group]) }));
   const waivers = found.map(({ about, result: { candidate } }): Waiver => {

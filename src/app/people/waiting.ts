@@ -1,8 +1,9 @@
 import { scopeFields } from '../../common/where';
+import { underBlindVote } from '../../decisions/blind-guard';
 import type { Evaluation, Waiting } from '../../gate/types';
 import type { Person } from '../../model/records';
 import { createMask } from '../../privacy/mask';
-import { underBlindVote, withholdWhy } from '../../report/blind-votes';
+import { withholdWhy } from '../../report/blind-votes';
 import { conclusionOf } from '../../report/conclusion';
 import { maskSuiteChange } from '../../report/suite-changes';
 import { requirementsFor } from '../../review/quorum';
@@ -31,12 +32,10 @@ export async function outlook(workspace: Workspace, id: string): Promise<Outlook
   const { evaluation, sealStatus } = await currentResults(workspace, run);
   const { decision, dataset, reasons, waiting, review_deadline } = evaluation;
   const { head, stale } = sealStatus;
-  const withheld = await underBlindVote(
-    store.db,
-    run,
-    { records: await readGateRecords(store.db, run), waiting },
-    null,
-  );
+  const withheld = await underBlindVote(store.db, run, null, {
+    records: await readGateRecords(store.db, run),
+    waiting,
+  });
   const mask = createMask(run.plan.suite.patterns);
   const masked = <Notice extends { message: string }>(notice: Notice) => ({ ...notice, message: mask(notice.message) });
   return {

@@ -1,4 +1,6 @@
+import { underBlindVote } from '../../decisions/blind-guard';
 import { createMask } from '../../privacy/mask';
+import { withholdVerdicts } from '../../report/blind-votes';
 import { type CaseEvidence, readCaseEvidence } from '../../report/case-evidence';
 import { type Ranking, readRanking } from '../../report/ranking/model';
 import { caseOf } from '../runs/results';
@@ -25,5 +27,6 @@ export async function showRanked(
 ): Promise<RankedCase> {
   const { store, run } = await rankingNamed(workspace, id);
   const mask = unmask ? undefined : createMask(run.plan.suite.patterns);
-  return { run: run.id, ...(await readCaseEvidence(store.db, run, await caseOf(store.db, run, caseId), mask)) };
+  const evidence = await readCaseEvidence(store.db, run, await caseOf(store.db, run, caseId), mask);
+  return { run: run.id, ...withholdVerdicts(evidence, await underBlindVote(store.db, run)) };
 }

@@ -1,3 +1,4 @@
+import { underBlindVote } from '../../decisions/blind-guard';
 import { readSealStatus } from '../../decisions/seal-status';
 import type { Decision } from '../../gate/types';
 import { conclusionOf } from '../../report/conclusion';
@@ -91,7 +92,9 @@ async function summariseUndecided(db: Db, run: StoredExperiment): Promise<Undeci
   const { revision: _, ...counters } = await readCounters(db, run);
   const tried = plan.purpose === 'try' ? (run as StoredRun) : undefined;
   const ended = tried && (await readTrySummary(db, tried));
-  const { fixed = null, regressed = null } = ended ?? {};
+  // Its totals could be those of one case.
+  const figures = ended && (await underBlindVote(db, run)).size === 0 ? ended : undefined;
+  const { fixed = null, regressed = null } = figures ?? {};
   return {
     run: run.id,
     purpose: plan.purpose as UndecidedSummary['purpose'],
@@ -108,8 +111,8 @@ async function summariseUndecided(db: Db, run: StoredExperiment): Promise<Undeci
     candidate: plan.systems.candidate?.name ?? null,
     systems: Object.values(plan.systems).flatMap((system) => system?.name ?? []),
     dataset: plan.dataset,
-    pass_rate: ended?.pass_rate ?? { baseline: null, candidate: null },
-    ...(ended?.scores && { scores: ended.scores }),
+    pass_rate: figures?.pass_rate ?? { baseline: null, candidate: null },
+    ...(figures?.scores && { scores: figures.scores }),
     progress: { planned: run.planned, ...counters },
     ...(tried && { tried: { ...notesOf(tried.plan), fixed, regressed } }),
   };

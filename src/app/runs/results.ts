@@ -1,5 +1,8 @@
+import { InputError } from '../../common/errors';
+import { underBlindVote } from '../../decisions/blind-guard';
 import { readSealStatus, type SealStatus } from '../../decisions/seal-status';
 import type { PlannedCase } from '../../model/plan';
+import type { Person } from '../../model/records';
 import { findByMaskedId } from '../../report/masking';
 import { findCase } from '../../store/cases';
 import { type Results, readResults, resultsInMemory } from '../../store/results';
@@ -37,4 +40,14 @@ export async function caseOf(db: Db, run: StoredExperiment, id: string): Promise
   const masked = await findByMaskedId(db, run, id);
   if (masked) return masked;
   throw new NotFoundError(`Run ${run.id} has no case ${JSON.stringify(id)}.`);
+}
+
+/** Before anything that is done only to a failure: its refusal would tell the outcome as surely as its success. */
+export async function checkNotBlind(db: Db, run: StoredRun, ids: string[], reader: Person): Promise<void> {
+  const withheld = await underBlindVote(db, run, reader);
+  const id = ids.find((one) => withheld.has(one));
+  if (id === undefined) return;
+  throw new InputError(
+    `Case ${JSON.stringify(id)} is under a blind vote, and this would tell its outcome. Give your verdict first, or wait for the vote to end.`,
+  );
 }

@@ -1,9 +1,10 @@
 import { isHeldOut } from '../../cases/splits';
+import { underBlindVote } from '../../decisions/blind-guard';
 import type { CaseResult } from '../../gate/types';
 import type { PlannedCase } from '../../model/plan';
 import { type Look, type Person, recordsOf } from '../../model/records';
 import { createMask } from '../../privacy/mask';
-import { underBlindVote, withholdOutcome, withholdVerdicts } from '../../report/blind-votes';
+import { withholdOutcome, withholdVerdicts } from '../../report/blind-votes';
 import { type CaseEvidence, readCaseEvidence } from '../../report/case-evidence';
 import { maskResult } from '../../report/masking';
 import { readPerson } from '../../review/fields';
@@ -50,7 +51,7 @@ export async function show(
     ? (await import('../../report/try/results')).tryResults(store.db, run)
     : currentResults(workspace, run));
   const records = await readGateRecords(store.db, run);
-  const withheld = await underBlindVote(store.db, run, { records, waiting: evaluation.waiting }, null);
+  const withheld = await underBlindVote(store.db, run, null, { records, waiting: evaluation.waiting });
   const result = withholdOutcome(await caseAt(planned.position), withheld);
   const mask = unmask ? undefined : createMask(run.plan.suite.patterns);
   const look = reveal && (await recordLook(workspace, run, planned, reveal));

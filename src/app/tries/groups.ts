@@ -1,4 +1,5 @@
 import { InputError } from '../../common/errors';
+import { underBlindVote } from '../../decisions/blind-guard';
 import { groupFailures, groupsNamed, idsIn } from '../../report/failures/groups';
 import { tryResults } from '../../report/try/results';
 import { isGated, type StoredExperiment } from '../../store/runs';
@@ -15,5 +16,6 @@ export async function casesInGroups(
   const [{ db }, tried] = [await workspace.store(), await workspace.tried(run.id)];
   if (!tried)
     throw new InputError(`${run.id} is a ranking, which has no groups of failures. Name a run with --failed-in.`);
-  return idsIn(groupsNamed(await groupFailures(db, tried, await tryResults(db, tried)), groups, run.id));
+  const withheld = await underBlindVote(db, tried);
+  return idsIn(groupsNamed(await groupFailures(db, tried, await tryResults(db, tried), withheld), groups, run.id));
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../../common/errors';
 import type { Json } from '../../common/json';
 import { scoresOf } from '../../compare/scores';
+import { leftOutNotice, underBlindVote } from '../../decisions/blind-guard';
 import type { PlannedCase } from '../../model/plan';
 import { type TryModel, tryModel } from '../../report/try/model';
 import { notesOf, type TryNotes } from '../../report/try/notes';
@@ -75,6 +76,19 @@ async function againstNamed(workspace: Workspace, { config }: LoadedSuite, name:
   });
 }
 
+async function failuresToTry(workspace: Workspace, run: StoredExperiment, system: string, groups?: string[]) {
+  const withheld = await underBlindVote((await workspace.store()).db, run);
+  if (withheld.size > 0) workspace.say(leftOutNotice(withheld.size));
+  const ids = await (groups ? casesInGroups(workspace, run, groups) : failuresIn(workspace, run, system));
+  for (const id of withheld.keys()) ids.delete(id);
+  if (ids.size === 0 && withheld.size > 0) {
+    throw new InputError(
+      `No case failed in ${run.id}, apart from any under an open blind vote, so there is nothing to try.`,
+    );
+  }
+  return { run: run.id, ids };
+}
+
 /** Looks up the runs that the options name, once, since `latest` moves on with each try. */
 export async function requestFor(workspace: Workspace, suite: LoadedSuite, options: TryOptions): Promise<TryRequest> {
   const { system = suite.config.candidate, cases, where, sample, input, note, fresh = false } = options;
@@ -83,10 +97,7 @@ export async function requestFor(workspace: Workspace, suite: LoadedSuite, optio
   const earlier = failedIn === undefined ? undefined : await runWithCases(workspace, suite.config.name, failedIn);
   return {
     ...{ system, cases, where, sample, input, note },
-    failed: earlier && {
-      run: earlier.id,
-      ids: await (groups ? casesInGroups(workspace, earlier, groups) : failuresIn(workspace, earlier, system)),
-    },
+    failed: earlier && (await failuresToTry(workspace, earlier, system, groups)),
     against: await againstNamed(workspace, suite, options.against),
     fresh: { baseline: fresh, judges: fresh },
   };

@@ -1,7 +1,7 @@
 import { groupBy } from '../../common/collections';
 import { InputError } from '../../common/errors';
 import { labelReaderFor } from '../../datasets/labels/label';
-import type { CalibrationReport } from '../../datasets/labels/report';
+import { type CalibrationReport, withoutOutputs } from '../../datasets/labels/report';
 import { labellersOf, majority } from '../../graders/judges/calibration';
 import { labellersOf as scorersOf } from '../../graders/judges/score-calibration';
 import { scaleOfJudge } from '../../graders/judges/settings';
@@ -30,13 +30,6 @@ export async function labelledOutputs(db: Db, set: StoredSet) {
   });
   return { outputs, scale: scaleOfJudge(grader) };
 }
-
-/** Without what tells a label or a verdict of a single output. */
-export const withoutOutputs = (report: CalibrationReport): CalibrationReport => ({
-  ...report,
-  ...{ disagreements: [], to_rewrite: [], corrected: [] },
-  scores: report.scores && { ...report.scores, furthest_apart: [] },
-});
 
 /** How far the people of a closed set agree, where they differ, and the judge's last result against them. */
 export async function labellingOutcome(workspace: Workspace, me: Person, id: string) {

@@ -17,7 +17,7 @@ export async function rankingView(reader: Reader, id: string): Promise<RankingVi
   if ((await findCases(db, run, [...(await blind(run))])).length > 0) return undefined;
   const experiment = await listed(reader, run, blind);
   // The grid has the cases.
-  const ranking = { ...(await readRanking(db, run, run.plan.ranked_by)), cases: [] };
+  const ranking = { ...(await readRanking(db, run, run.plan.ranked_by, reader.me)), cases: [] };
   const { by, score, systems } = ranking;
   return {
     ...{ experiment, by, score, systems },

@@ -1,5 +1,4 @@
 import type { Person } from '../../model/records';
-import { withholdOutcome } from '../../report/blind-votes';
 import { type ReportModel, reportModel } from '../../report/model';
 import type { StoredRun } from '../../store/runs';
 import { currentResults } from '../runs/results';
@@ -11,8 +10,5 @@ export async function reportView(workspace: Workspace, run: StoredRun, me: Perso
   const { db } = await workspace.store();
   const results = await currentResults(workspace, run);
   const { withheld } = await Visibility.of(db, run, me, results.evaluation.waiting);
-  async function* cases() {
-    for await (const result of results.cases()) yield withholdOutcome(result, withheld);
-  }
-  return reportModel(db, run, { ...results, cases }, { withheld });
+  return reportModel(db, run, results, { withheld });
 }

@@ -1,11 +1,12 @@
 import { maskRecord } from '../../audit/chain';
 import { isHeldOut } from '../../cases/splits';
-import { pushTo } from '../../common/collections';
+import { groupBy, pushTo } from '../../common/collections';
+import { type OpenVote, openVotes, withheldBy } from '../../decisions/blind-guard';
 import { blindVoters } from '../../gate/people/blind-votes';
 import type { Waiting } from '../../gate/types';
 import type { PlannedCase } from '../../model/plan';
 import { type Hashed, type Person, type RecordOf, recordsOf } from '../../model/records';
-import { underBlindVote, type Withheld } from '../../report/blind-votes';
+import type { Withheld } from '../../report/blind-votes';
 import { personKey } from '../../review/quorum';
 import { findCase } from '../../store/cases';
 import { readGateRecords, readRecords } from '../../store/records';
@@ -39,6 +40,7 @@ export class Visibility {
     /** Those that the gate reads, and then the looks. */
     readonly records: Hashed[],
     private readonly unlabelled: Withheld,
+    private readonly votes: Map<string, OpenVote[]>,
     readonly withheld: Withheld,
   ) {
     for (const record of records) if ('case_id' in record) pushTo(this.byCase, record.case_id, record);
@@ -47,9 +49,19 @@ export class Visibility {
   static async of(db: Db, run: StoredRun, me: Person | null, waiting: Waiting[]): Promise<Visibility> {
     const records = [...(await readGateRecords(db, run)), ...(await readRecords(db, { run }, ['look']))];
     const unlabelled: Withheld = me ? await inOwnSets(db, run, me) : new Map();
-    const withheld = await underBlindVote(db, run, { records, waiting }, me);
+    const votes = await openVotes(db, run, me, { records, waiting });
+    const withheld = await withheldBy(db, run, votes);
     for (const [id, graders] of unlabelled) for (const grader of graders) pushTo(withheld, id, grader);
-    return new Visibility(db, run, me, waiting, records, unlabelled, withheld);
+    return new Visibility(
+      db,
+      run,
+      me,
+      waiting,
+      records,
+      unlabelled,
+      groupBy(votes, ({ case_id }) => case_id),
+      withheld,
+    );
   }
 
   private isMe(name: string): boolean {
@@ -71,6 +83,8 @@ export class Visibility {
   /** Whether a blind vote on this output is open, and this person has yet to give theirs. */
   isBlind(planned: PlannedCase, grader: string, outputHash: string | null): boolean {
     if (this.unlabelled.get(planned.case.id)?.includes(grader)) return true;
+    if (this.votes.get(planned.case.id)?.some((one) => one.grader === grader && one.output_hash === outputHash))
+      return true;
     const vote = { grader, output_hash: outputHash };
     const voters = blindVoters(this.run.plan, planned, vote, this.about(planned.case.id), this.waiting);
     return voters !== null && !voters.some((name) => this.isMe(name));

@@ -66,3 +66,10 @@ export function reportOf(
 }
 
 export type CalibrationReport = ReturnType<typeof reportOf>;
+
+/** Without what tells a label or a verdict of a single output. */
+export const withoutOutputs = (report: CalibrationReport): CalibrationReport => ({
+  ...report,
+  ...{ disagreements: [], to_rewrite: [], corrected: [] },
+  scores: report.scores && { ...report.scores, furthest_apart: [] },
+});

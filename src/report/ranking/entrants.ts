@@ -8,9 +8,14 @@ import { pagesOf } from '../../store/cases';
 import type { StoredRanking } from '../../store/rankings';
 import type { Db } from '../../store/store';
 import type { Plan, PlannedSystem } from '../../suite/plan';
+import { type Withheld, withholdFacts } from '../blind-votes';
 
 /** Counts each system as the candidate of a run without a baseline, so its figures are those that the gate would give. */
-export async function readEntrants(db: Db, run: StoredRanking): Promise<(Entrant & { plan: Plan })[]> {
+export async function readEntrants(
+  db: Db,
+  run: StoredRanking,
+  withheld: Withheld,
+): Promise<(Entrant & { plan: Plan })[]> {
   const entrants = Object.entries(run.plan.systems).map(([name, system]) => ({
     name,
     plan: { ...run.plan, systems: { candidate: system as PlannedSystem } },
@@ -21,7 +26,9 @@ export async function readEntrants(db: Db, run: StoredRanking): Promise<(Entrant
       for (const { name, plan, tallies } of entrants) {
         const own = samples.flatMap((one) => (one.role === name ? { ...one, role: 'candidate' as const } : []));
         const owed = { baseline: 0, candidate: planned.planned[name] ?? 0 };
-        tallies.push(tallyCase(plan, { ...planned, planned: owed }, own, []));
+        tallies.push(
+          tallyCase(plan, { ...planned, planned: owed }, withholdFacts(own, withheld.get(planned.case.id)), []),
+        );
       }
     }
     await nextTurn();

@@ -5,7 +5,8 @@ import { sumKnown } from '../../compare/metrics/sums';
 import { type Entrant, PASS_RATE, type RankingFigures, rankSystems } from '../../compare/ranking';
 import { caseOutcome } from '../../compare/tally/outcomes';
 import type { RoleResult } from '../../compare/types';
-import type { Halt } from '../../model/records';
+import { leftOutNotice, underBlindVote } from '../../decisions/blind-guard';
+import type { Halt, Person } from '../../model/records';
 import { createMask } from '../../privacy/mask';
 import type { StoredRanking } from '../../store/rankings';
 import { readRecords } from '../../store/records';
@@ -65,10 +66,16 @@ function outcomesOf(plan: Plan, entrants: Entrant[], { by, score }: RankingFigur
   return cases;
 }
 
-export async function readRanking(db: Db, run: StoredRanking, grader: string | undefined): Promise<Ranking> {
+export async function readRanking(
+  db: Db,
+  run: StoredRanking,
+  grader: string | undefined,
+  reader: Person | null = null,
+): Promise<Ranking> {
   const { plan } = run;
   const state = await readWorkState(db, run);
-  const entrants = await readEntrants(db, run);
+  const withheld = await underBlindVote(db, run, reader);
+  const entrants = await readEntrants(db, run, withheld);
   const [{ plan: counted }] = entrants as [(typeof entrants)[number]];
   const figures = rankSystems(counted, entrants, grader);
   const bestFirst = figures.systems.flatMap(({ name }) => entrants.filter((one) => one.name === name));
@@ -83,6 +90,7 @@ export async function readRanking(db: Db, run: StoredRanking, grader: string | u
     dataset: plan.dataset,
     cut_short: whyCutShort(state, entrants),
     warnings: [
+      ...(withheld.size > 0 ? [leftOutNotice(withheld.size)] : []),
       ...gapWarnings(figures),
       ...changeWarnings(plan, await readRecords(db, { run }, ['work_requested'])),
       ...judgeWarnings(counted, rows, await readRecords(db, { suite: plan.suite.name }, ['calibration'])),

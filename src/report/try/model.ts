@@ -1,3 +1,4 @@
+import { leftOutNotice, underBlindVote } from '../../decisions/blind-guard';
 import type { CallCounts, Reuse } from '../../model/try';
 import type { Results } from '../../store/results';
 import type { StoredRun } from '../../store/runs';
@@ -22,14 +23,21 @@ export type TryModel = Omit<ReportModel, 'head'> & { head: TryHead };
 /** `known` saves working out the figures again. */
 export async function tryModel(db: Db, run: StoredRun, known?: Results): Promise<TryModel> {
   const summary = await readTrySummary(db, run);
-  const results = known ?? (await tryResults(db, run, summary?.halt));
+  const withheld = await underBlindVote(db, run);
+  const results = known && withheld.size === 0 ? known : await tryResults(db, run, summary?.halt, withheld);
   const reuse = summary?.reuse ?? (await countReuse(db, run));
-  const model = await reportModel(db, run, { ...results, sealStatus: { head: undefined, stale: 'It is a try.' } });
+  const model = await reportModel(
+    db,
+    run,
+    { ...results, sealStatus: { head: undefined, stale: 'It is a try.' } },
+    { withheld },
+  );
+  const notices = withheld.size > 0 ? [{ code: 'plan' as const, message: leftOutNotice(withheld.size) }] : [];
   const total = (how: keyof CallCounts) => reuse.systems[how] + reuse.judges[how] + reuse.embedders[how];
   const head: TryHead = {
     ...model.head,
     ...{ decision: null, may_ship: false, stale: null },
-    warnings: model.head.warnings.filter(({ code }) => code !== 'unexplained_edits'),
+    warnings: [...model.head.warnings.filter(({ code }) => code !== 'unexplained_edits'), ...notices],
     ...notesOf(run.plan),
     calls: { made: total('made'), reused: total('reused') },
     reuse,

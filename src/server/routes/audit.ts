@@ -31,7 +31,7 @@ export const auditRoutes = {
             me.role === 'auditor' ? 'A blind vote on this run must end' : 'Give your blind verdicts on this run';
           throw new Refusal(409, `The evidence holds what others said. ${first} first.`);
         }
-        await exportAudit(workspace, run.id, { out });
+        await exportAudit(workspace, run.id, { out }, by);
         const archive = await (await import('../zip')).zipOf(out);
         asDownload(reply, `${run.id}-audit.zip`, 'application/zip');
         return archive;
