@@ -63,11 +63,11 @@ describe('what is asked next', () => {
       const [before, after] = [unasked, lucky].map((fix) => withFix(fix, broken));
       expect(nextExtraSamples(before.input()).pairs).toEqual([[1, 2]]);
       expect([before.decide().decision, after.decide().decision]).toEqual(['inconclusive', 'blocked']);
-      expect(codes(before.decide())).toContain('error_rate');
+      expect(codes(before.decide().reasons)).toContain('error_rate');
     });
 
     test('since a quarantine, which asks nothing again, can let a lucky fix pass', () => {
-      expect(codes(withFix(unasked, 'p>p').decide())).toContain('error_rate');
+      expect(codes(withFix(unasked, 'p>p').decide().reasons)).toContain('error_rate');
       expect(nextExtraSamples(withFix(unasked, 'p>p').input()).pairs).toEqual([[1, 2]]);
       const decisions = [unasked, lucky].map((fix) => withFix(fix, 'p>p').decide([quarantine('c2')]).decision);
       expect(decisions).toEqual(['pass', 'inconclusive']);
