@@ -165,7 +165,7 @@ describe('a ready-made judge on synthetic cases', () => {
     const kept = await libraryIn(here).report('r');
     expect(kept.graders.relevant.score).toMatchObject({ candidate: { value: null }, worsened: [], distribution: null });
     expect(['voted', 'c0'].map((id) => kept.cases.find((one) => one.id === id).candidate.scores)).toEqual([
-      {},
+      undefined,
       { relevant: 1 },
     ]);
     await vote(bo);

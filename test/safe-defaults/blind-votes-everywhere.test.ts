@@ -14,7 +14,7 @@ const cases = (more = {}) => [
 ];
 const VOTED = ['failed', 'passed'];
 
-let provider, folder, docket, early;
+let provider, folder, docket, early, exportRefusal;
 
 const vote = (run, as, id, verdict) => docket.label(run, { as, cases: [id], grader: 'tone', verdict });
 const outcomes = ({ cases }) => cases.map(({ candidate, flip }) => `${candidate.outcome} ${flip}`);
@@ -49,6 +49,8 @@ beforeAll(async () => {
   await docket.rank({ id: 'ranking' });
   await docket.run({ id: 'r' });
   await vote('r', 'Ana', 'failed', 'fail');
+  // The gate asks for no second verdict on a failure that Ana agrees with.
+  exportRefusal = await refusal(docket.audit.export('r', { out: 'early' }));
   await vote('r', 'Ana', 'passed', 'fail');
 }, 120_000);
 afterAll(() => Promise.all([provider.close(), closeLibraries()]));
@@ -100,6 +102,7 @@ test('what is done only to a failure is refused alike for a pass and a failure',
     expect(await refusal(docket.waive('r', { cases: [id], ...terms }))).toContain('under a blind vote');
   }
   expect(await refusal(docket.cases.add('r', 'passed', { as: 'Ana' }))).toContain('is no failure');
+  expect(exportRefusal).toContain('waits for a blind vote');
   expect(await refusal(docket.audit.export('r', { out: 'export' }))).toContain('waits for a blind vote');
 });
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { exportAudit, verifyAudit } from '../../src/app/audit';
+import { verifyAudit } from '../../src/app/audit';
 import { report } from '../../src/app/runs/report';
 import { Workspace } from '../../src/app/workspace';
+import { writeExport } from '../../src/audit/export/write';
 import { decideAndSeal } from '../../src/decisions/decide';
 import { readDecisionRows } from '../../src/store/decisions';
 import { folderWith } from './folders';
@@ -30,7 +31,9 @@ export const sealStep = async (workspace, id) =>
 export async function decided(workspace, id) {
   await sealStep(workspace, id);
   const out = join(folderWith(), 'evidence');
-  await exportAudit(workspace, id, { out });
+  const { store, run } = await workspace.run(id);
+  // Not `exportAudit`, which refuses in the middle of a blind vote.
+  await writeExport(store.db, run, { dir: out, now: workspace.clock() });
   expect((await verifyAudit(out)).problems).toEqual([]);
   const sealed = await report(workspace, id);
   expect(sealed.stale).toBeNull();

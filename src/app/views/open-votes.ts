@@ -1,4 +1,4 @@
-import { casesUnderBlindVote } from '../../decisions/blind-guard';
+import { casesUnderBlindVote, type OpenVote, openVotes } from '../../decisions/blind-guard';
 import type { Person } from '../../model/records';
 import type { StoredRun } from '../../store/runs';
 import { waitingFor } from '../people/waiting';
@@ -17,11 +17,14 @@ export async function casesUnderVote(workspace: Workspace, suite: string, me: Pe
   return new Set([...inSets, ...(await casesUnderBlindVote(db, suite, me, ofSuite))]);
 }
 
-/** Whether the run waits for a blind verdict that this person can give, and that another has given. `null` is anyone. */
+/** Whether the run waits for people, with a blind verdict that another has given and this person has not. `null` is anyone. */
 export async function owesBlindVote(workspace: Workspace, run: StoredRun, me: Person | null): Promise<boolean> {
   if (!run.plan.suite.gate.reviewers.some(({ blind }) => blind)) return false;
   const { db } = await workspace.store();
-  const { waiting } = (await snapshotOf(workspace, run)).evaluation;
+  const { waiting, decision } = (await snapshotOf(workspace, run)).evaluation;
+  // The gate need not wait for a vote that a label began. Once the run is decided, its proof is not held back for one.
+  const isBegun = (vote: OpenVote) => vote.run === run.id && vote.voters.length > 0;
+  if (decision === 'awaiting_review' && (await openVotes(db, run, me)).some(isBegun)) return true;
   const begun = waiting.filter((item) => item.kind === 'verdict' && item.blind && item.answered.length > 0);
   return (me ? await waitingFor(db, run, me, begun) : begun).length > 0;
 }
