@@ -9,7 +9,12 @@ import { postBatched } from './post-batched';
 import type { Endpoint, Post } from './sdk';
 import type { Call, CallMessage, Outcome, OutcomeMessage } from './sdk-thread';
 
+/** A program or a worker that opens one system after another would load the SDK again for each. */
+const KEPT_IDLE_MS = 10_000;
+
 class SdkThread {
+  /** The thread has a copy, which the SDKs read. */
+  private readonly environment = JSON.stringify(process.env);
   private readonly worker = new Worker(packageFile('dist', 'sdk-thread.js'), {
     // On Node 20 the AWS SDK would print seven lines about its future on every run.
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true', ...process.env },
@@ -17,6 +22,9 @@ class SdkThread {
   private readonly post = postBatched<CallMessage>(this.worker);
   private readonly waiting = new Map<number, (outcome: Outcome) => void>();
   private lastId = 0;
+  private idle?: NodeJS.Timeout;
+  /** The clouds' SDKs keep the credentials that they found, which may since have been replaced. */
+  hasSignedIn = false;
   ended = false;
 
   constructor() {
@@ -51,7 +59,21 @@ class SdkThread {
     });
   }
 
-  async close(): Promise<void> {
+  /** Nothing uses it any more. It ends now, or soon. */
+  async rest(): Promise<void> {
+    if (this.hasSignedIn || this.waiting.size > 0) await this.close();
+    else this.idle = setTimeout(() => this.close(), KEPT_IDLE_MS).unref();
+  }
+
+  /** Ends a rest. If the thread would not act as a new one does, it ends too. */
+  wake(): void {
+    if (!this.idle) return;
+    clearTimeout(this.idle);
+    this.idle = undefined;
+    if (this.environment !== JSON.stringify(process.env)) void this.close();
+  }
+
+  private async close(): Promise<void> {
     this.ended = true;
     await this.worker.terminate();
   }
@@ -61,6 +83,7 @@ let shared: SdkThread | undefined;
 const users = new Set<Post>();
 
 function thread(): SdkThread {
+  shared?.wake();
   if (!shared || shared.ended) shared = new SdkThread();
   return shared;
 }
@@ -80,7 +103,8 @@ export async function openThreadedSdk(place: Omit<Endpoint, 'proxies'>) {
       : Promise.reject(new Fault('system', 'The system has been closed.'));
   users.add(post);
   const close = async () => {
-    if (users.delete(post) && users.size === 0) await shared?.close();
+    if (shared && place.signIn) shared.hasSignedIn = true;
+    if (users.delete(post) && users.size === 0) await shared?.rest();
   };
   try {
     // Or the first call's latency would count the loading.
