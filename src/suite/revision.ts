@@ -1,6 +1,8 @@
 import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 
 /** Whether git ran and succeeded. Its output is streamed, as a diff can be large. */
@@ -40,8 +42,22 @@ export interface Checkout {
   tree: string;
 }
 
+/** The nearest folder at or above this path that holds `.git`, or else the root. */
+export async function likelyTop(path: string): Promise<string> {
+  let folder = await realpath(path);
+  while (!existsSync(join(folder, '.git')) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}
+
+/** Starting git holds up a large process for longer than the rest of loading a small suite. */
+async function mayBeInCheckout(dir: string): Promise<boolean> {
+  const isDirected = process.env.GIT_DIR ?? process.env.GIT_WORK_TREE;
+  return isDirected !== undefined || existsSync(join(await likelyTop(dir).catch(() => dir), '.git'));
+}
+
 /** The checkout that a folder lies in; `null` outside a repository or without git. */
 export async function readCheckout(dir: string): Promise<Checkout | null> {
+  if (!(await mayBeInCheckout(dir))) return null;
   const said: Buffer[] = [];
   let changed = false;
   const changes = createHash('sha256');

@@ -1,12 +1,10 @@
-import { realpath } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { fingerprint } from '../common/hash';
 import { programOfGrader } from '../graders/schema';
 import { statedUrlOf } from '../systems/providers/endpoint';
 import { isModel, type SystemConfig, systemDefinition } from '../systems/schema';
-import { type SuiteFile, statOf } from './file';
+import type { SuiteFile } from './file';
 import type { NamedFiles } from './named-files';
-import { type Checkout, readCheckout } from './revision';
+import { type Checkout, likelyTop, readCheckout } from './revision';
 import type { SystemCode } from './types';
 
 /** A model at another address than its provider's may be served by the repository's own code. */
@@ -22,9 +20,8 @@ export async function describeSystemCode(
 ): Promise<Record<string, SystemCode>> {
   const checkouts = new Map<string, Promise<Checkout | null>>();
   async function checkoutOf(path: string): Promise<Checkout | null> {
-    let folder = await realpath(path);
     // So that git is asked once for a checkout, and not for each of its folders.
-    while (!statOf(join(folder, '.git')) && folder !== dirname(folder)) folder = dirname(folder);
+    const folder = await likelyTop(path);
     if (!checkouts.has(folder)) checkouts.set(folder, readCheckout(folder));
     return checkouts.get(folder) ?? null;
   }

@@ -111,4 +111,7 @@ test('the revision is the commit and the changes to tracked files', async () => 
   expect(new Set(edited).size).toBe(3);
   expect(edited[0]).toMatch(new RegExp(`^${commit}\\+\\w{12}$`));
   expect(await revision({ 'a.txt': 'a', 'b.bin': Buffer.from([0, 1]) })).toBe(commit);
+  const link = join(folderWith(), 'link');
+  symlinkSync(join(dir, 'suite'), link);
+  expect(await gitRevision(link)).toBe(commit);
 });
