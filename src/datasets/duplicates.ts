@@ -64,9 +64,10 @@ function featuresOf(words: string): Int32Array {
 
 /** Without what most texts share, such as an instruction before each question, which would make them all alike. */
 function tellingFeatures(texts: string[]): Int32Array[] {
+  const all = texts.map(featuresOf);
+  if (texts.length < FEWEST_FOR_BOILERPLATE) return all.map((features) => features.subarray(0, MOST_FEATURES));
   const counts = new Uint32Array(COUNTERS);
   const slot = (feature: number) => feature & (COUNTERS - 1);
-  const all = texts.map(featuresOf);
   for (const features of all) for (const feature of features) counts[slot(feature)] = (counts[slot(feature)] ?? 0) + 1;
   const most = Math.max(FEWEST_FOR_BOILERPLATE, texts.length / 2);
   return all.map((features) => features.filter((one) => (counts[slot(one)] ?? 0) < most).subarray(0, MOST_FEATURES));

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { LIMITS } from '../../src/files/limits';
 import { recordsOf, workbook } from '../support/files';
 import { refusal } from '../support/fuzz';
 import { seeded } from '../support/seeded';
@@ -10,6 +11,9 @@ const rows = [
   ['id', 'input'],
   ['a', 'Hi'],
 ];
+
+// Some damage makes the library loop until the time is up.
+jest.replaceProperty(LIMITS, 'rowGroupMs', 2000);
 
 test.each([
   ['a.xlsx', workbook({ name: 'Cases', rows }), 150],
