@@ -1,7 +1,7 @@
 import { basename, dirname, extname } from 'node:path';
 import type { SuiteOrigin } from '../model/plan';
 import { DEFAULT_NAMES } from './places';
-import { gitOutput } from './revision';
+import { gitOutput, mayBeInCheckout } from './revision';
 
 /** A suite file that gives no `name`. */
 export interface UnnamedSuite {
@@ -20,12 +20,10 @@ export function defaultName(path: string): string {
 
 export async function describeUnnamed(path: string): Promise<UnnamedSuite> {
   const dir = dirname(path);
-  const [prefix, remote] = await Promise.all(
-    [
-      ['rev-parse', '--show-prefix'],
-      ['remote', 'get-url', 'origin'],
-    ].map((args) => gitOutput(dir, args).catch(() => undefined)),
-  );
+  const ask = (...args: string[]) => gitOutput(dir, args).catch(() => undefined);
+  const [prefix, remote] = (await mayBeInCheckout(dir))
+    ? await Promise.all([ask('rev-parse', '--show-prefix'), ask('remote', 'get-url', 'origin')])
+    : [];
   const repository = remote ? basename(remote.replace(/[?#].*/, '').replaceAll(':', '/'), '.git') : null;
   const origin = prefix === undefined ? undefined : { repository, path: prefix + basename(path) };
   // Within a repository the folders above it are left out, as they differ between clones.

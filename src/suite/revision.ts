@@ -50,7 +50,7 @@ export async function likelyTop(path: string): Promise<string> {
 }
 
 /** Starting git holds up a large process for longer than the rest of loading a small suite. */
-async function mayBeInCheckout(dir: string): Promise<boolean> {
+export async function mayBeInCheckout(dir: string): Promise<boolean> {
   const isDirected = process.env.GIT_DIR ?? process.env.GIT_WORK_TREE;
   return isDirected !== undefined || existsSync(join(await likelyTop(dir).catch(() => dir), '.git'));
 }
