@@ -6,7 +6,9 @@ import { closeLibraries, libraryIn } from '../support/library';
 import { describeWithData, publicData } from '../support/public-data';
 
 const SYSTEMS = ['6b_finetuning', '6b_verification', '175b_finetuning', '175b_verification'];
-const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+/** `bench/wrong-references.mjs` takes all the cases, and ten draws. */
+const CASES = 200;
+const SEEDS = [1, 2, 3];
 
 afterAll(closeLibraries);
 
@@ -17,14 +19,15 @@ function tenOf(rows, seed) {
 }
 
 describeWithData('gsm8k/solutions.jsonl', 'GSM8K with ten references made wrong', () => {
-  test('the figures of docs/case-set.md hold', async () => {
-    const file = publicData('gsm8k/solutions.jsonl');
-    const rows = readFileSync(file, 'utf8')
+  test('each that two systems solve is doubted', async () => {
+    const rows = readFileSync(publicData('gsm8k/solutions.jsonl'), 'utf8')
       .trim()
       .split('\n')
+      .slice(0, CASES)
       .map((line) => JSON.parse(line));
-    const recorded = (name) => [name, { type: 'recorded', file, output: `${name}.solution` }];
+    const recorded = (name) => [name, { type: 'recorded', file: 'solutions.jsonl', output: `${name}.solution` }];
     const folder = project({
+      'solutions.jsonl': rows,
       'docket.yaml': {
         cases: 'cases.jsonl',
         systems: Object.fromEntries(SYSTEMS.map(recorded)),
@@ -67,12 +70,12 @@ describeWithData('gsm8k/solutions.jsonl', 'GSM8K with ten references made wrong'
       expect(always_pass).toHaveLength(rows.filter((row) => solvers(row) === 4 && !wrong.includes(row)).length);
     }
     expect(total).toEqual({
-      doubted: 62,
-      with_true_answer: 39,
-      others_doubted: 1957,
-      all_fail: 98,
-      others_all_fail: 4275,
+      doubted: 15,
+      with_true_answer: 13,
+      others_doubted: 103,
+      all_fail: 30,
+      others_all_fail: 210,
     });
-    expect(rows.filter((row) => solvers(row) >= 2)).toHaveLength(597);
+    expect(rows.filter((row) => solvers(row) >= 2)).toHaveLength(88);
   });
 });
