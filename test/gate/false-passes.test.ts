@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { nextExtraSamples } from '../../src/gate/extra/next';
 import { loosenedSettings } from '../../src/suite/changes/settings';
-import { runOf, times } from '../support/gate-runs';
+import { decisionOn, runOf, times } from '../support/gate-runs';
 import { seeded } from '../support/seeded';
 
 const letters = (from, length) => fc.string({ unit: fc.constantFrom(...from), minLength: length, maxLength: length });
@@ -29,9 +29,9 @@ describe('extra samples', () => {
         again: both(one, 1, 1 + (asked.pairs.get(position) ?? 0)),
         rounds: times(asked.rounds, 0).map((_, round) => both(one, 16 + round, 17 + round)),
       }));
-      const run = runOf(cases, { gate, plan: { extra_samples_of } });
-      yield { cases, decided: run.decide() };
-      const next = nextExtraSamples(run.input());
+      const input = runOf(cases, { gate, plan: { extra_samples_of } }).input();
+      yield { cases, decided: decisionOn(input) };
+      const next = nextExtraSamples(input);
       if (!next) return;
       asked = { pairs: new Map([...asked.pairs, ...next.pairs]), rounds: Math.max(asked.rounds, next.further_rounds) };
     }

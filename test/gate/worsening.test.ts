@@ -149,8 +149,9 @@ test.each(RULES)('an error in place of any answer makes no rule hold: %j', (rule
       assess(runOf(some, options).input())
         .rules.slice(2)
         .every(({ status }) => status === 'held' || status === 'skipped');
-    statuses.add(held(all));
-    if (held(all)) return;
+    const isHeld = held(all);
+    statuses.add(isHeld);
+    if (isHeld) return;
     for (const [index, one] of all.entries()) {
       for (const role of ['was', 'now'])
         expect(held(all.with(index, { ...one, [role]: one[role].with(0, 'e') }))).toBe(false);

@@ -130,10 +130,7 @@ export function runOf(written, { graders = { check: {} }, plan: more, configs = 
     plan,
     cases,
     input,
-    decide(records, at) {
-      const { evaluation, results } = decide(input(records, at));
-      return { ...evaluation, cases: [...results] };
-    },
+    decide: (records, at) => decisionOn(input(records, at)),
     review(case_id, name, answer = 'accept', more = {}) {
       const { planned, samples } = caseNamed(case_id);
       return record('review', {
@@ -158,6 +155,11 @@ export function runOf(written, { graders = { check: {} }, plan: more, configs = 
       });
     },
   };
+}
+
+export function decisionOn(input) {
+  const { evaluation, results } = decide(input);
+  return { ...evaluation, cases: [...results] };
 }
 
 /** What `decide` gives, with its results as a list. */
