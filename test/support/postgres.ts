@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rename, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,17 +20,26 @@ export function postgresProgram(name) {
   return join(folder, name);
 }
 
+/** `initdb` takes ten times as long as a copy, so the first server of a test run leaves its fresh files for the others. */
+function initialise(data, user) {
+  const template = join(process.env.SHARED_TEST_FOLDER, 'postgres');
+  const copy = (from, to) => execFileSync('cp', ['-a', `${from}/.`, to]);
+  if (existsSync(template)) return copy(template, data);
+  const settings = ['-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
+  execFileSync(postgresProgram('initdb'), ['-D', data, ...settings], user);
+  const draft = mkdtempSync(template);
+  copy(data, draft);
+  // Another of jest's workers may have been quicker.
+  rename(draft, template, () => undefined);
+}
+
 /** A real Postgres server of its own, on loopback. Each `database()` is new and empty. With `tls`, it signs its own certificate. */
 export async function startPostgres({ tls = false } = {}) {
   const data = mkdtempSync(join(tmpdir(), 'docket-postgres-'));
   // Postgres refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY, cwd: data } : {};
   if (user.uid) chownSync(data, NOBODY, NOBODY);
-  execFileSync(
-    postgresProgram('initdb'),
-    ['-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'],
-    user,
-  );
+  initialise(data, user);
   if (tls) {
     const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout server.key -out server.crt';
     const name = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost,IP:127.0.0.1'];

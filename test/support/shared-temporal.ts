@@ -10,6 +10,7 @@ import { holdLocalServer } from '../../src/temporal/local/hold';
 export default async function startSharedTemporal() {
   const home = mkdtempSync(join(tmpdir(), 'docket-shared-'));
   const server = await holdLocalServer(home, console.error);
+  process.env.SHARED_TEST_FOLDER = home;
   process.env.SHARED_TEMPORAL_ADDRESS = `127.0.0.1:${server.port}`;
   globalThis.endSharedTemporal = () => {
     server.release();
