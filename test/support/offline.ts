@@ -1,3 +1,5 @@
+import './leftovers';
+
 // No test may reach a real provider or collector, whatever the developer's shell holds.
 for (const name of Object.keys(process.env)) {
   if (
