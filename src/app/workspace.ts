@@ -18,6 +18,7 @@ import { type Db, openStore, type Store } from '../store/store';
 import { storedName } from '../store/suite-names';
 import type { UnnamedSuite } from '../suite/identity';
 import type { Experiment } from '../suite/plan';
+import { KeptSessions } from './runs/kept-sessions';
 
 export interface WorkspaceOptions {
   /** What relative paths start from. Default: the working folder. */
@@ -41,6 +42,7 @@ export class Workspace {
   readonly databaseUrl: string | undefined;
   readonly clock: () => Date;
   readonly say: (message: string) => void;
+  sessions = new KeptSessions();
   private opening?: Promise<Store>;
 
   constructor(options: WorkspaceOptions = {}) {
@@ -116,6 +118,9 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    const { sessions } = this;
+    this.sessions = new KeptSessions();
+    await sessions.close();
     await (await this.opening?.catch(() => undefined))?.close();
     this.opening = undefined;
   }

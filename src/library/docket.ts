@@ -266,6 +266,7 @@ export class Docket {
 
   /** Ends the state folder's local Temporal server, and gives whether one was running. No run is lost. */
   async stop(): Promise<boolean> {
+    await this.#workspace.sessions.releaseAll();
     return (await import('../temporal/local/hold')).stopLocalServer(this.#workspace.home);
   }
 

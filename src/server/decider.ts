@@ -1,3 +1,4 @@
+import { awaitDecision } from '../app/people/answers';
 import { runsThatWait } from '../app/views/inbox';
 import type { Workspace } from '../app/workspace';
 import { messageOf } from '../common/errors';
@@ -5,18 +6,14 @@ import { scrub } from '../common/secrets';
 import { readSealStatus } from '../decisions/seal-status';
 import type { StoredRun } from '../store/runs';
 import { readWorkState } from '../store/work';
-import { GateWorkers } from './gate-workers';
 
 /** Brings runs to a sealed decision after people have answered, so that no answer has to wait for that. */
 export class Decider {
   private readonly deciding = new Map<string, Promise<void>>();
   private readonly stopping = new AbortController();
   private catchingUp?: Promise<void>;
-  private readonly workers: GateWorkers;
 
-  constructor(private readonly workspace: Workspace) {
-    this.workers = new GateWorkers(workspace);
-  }
+  constructor(private readonly workspace: Workspace) {}
 
   private async isBehind(run: StoredRun): Promise<boolean> {
     const { db } = await this.workspace.store();
@@ -25,16 +22,10 @@ export class Decider {
     return (await readSealStatus(db, run, this.workspace.clock())).stale !== null;
   }
 
-  private async follow(run: StoredRun): Promise<void> {
-    await this.workers.tryToDecide(run, () => this.isBehind(run));
-    const { follow } = await import('../app/runs/work');
-    await follow(this.workspace, run, { signal: this.stopping.signal });
-  }
-
   /** Resolves once a sealed decision reflects all that is committed. Answers that overlap share the work. */
   async decide(run: StoredRun): Promise<void> {
     while (await this.isBehind(run)) {
-      const work = this.deciding.get(run.id) ?? this.follow(run).finally(() => this.deciding.delete(run.id));
+      const work = this.deciding.get(run.id) ?? awaitDecision(this.workspace, run, { signal: this.stopping.signal }).finally(() => this.deciding.delete(run.id));
       this.deciding.set(run.id, work);
       await work;
     }
@@ -61,6 +52,6 @@ export class Decider {
   async close(): Promise<void> {
     this.stopping.abort();
     await Promise.allSettled([this.catchingUp, ...this.deciding.values()]);
-    await this.workers.close();
+    await this.workspace.sessions.releaseAll();
   }
 }

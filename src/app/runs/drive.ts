@@ -10,11 +10,14 @@ import type { Store } from '../../store/store';
 import type { Counters } from '../../store/tables';
 import { readWorkState } from '../../store/work';
 import type { Workspace } from '../workspace';
+import type { KeptSessions } from './kept-sessions';
 import { Session, type SessionOptions } from './session';
 import { sendNewTraces } from './traces';
 
 /** A decision is heard of at once. The store is read meanwhile for progress, and for an answer whose signal was lost. */
 const LOOK_MS = 1000;
+/** While only the decision is missing. Beside this process's worker, another's may be the one that seals. */
+const DECIDING_LOOK_MS = 100;
 /** How long another command's worker gets to decide, before this one starts its own. */
 const OTHERS_MS = 400;
 /** How long a decision may be out of date before this process suspects a lost signal or a workflow that failed. */
@@ -59,6 +62,9 @@ class Driver {
   private reached = false;
   private heard = new AbortController();
   private awaited?: number;
+  /** The decision that the last signal asked for. */
+  private askedFor?: number;
+  private readonly kept: KeptSessions;
 
   constructor(
     private readonly workspace: Workspace,
@@ -66,7 +72,9 @@ class Driver {
     private readonly run: StoredExperiment,
     private readonly options: DriveOptions,
     private readonly work: SessionOptions['work'],
-  ) {}
+  ) {
+    this.kept = workspace.sessions;
+  }
 
   /** Gives `true` once the run has the decision that was waited for. */
   async look(): Promise<boolean> {
@@ -109,11 +117,15 @@ class Driver {
     if (decided) {
       if (this.announced !== head.number) await options.onWaiting?.(head);
       [this.announced, this.nudgedAt, this.nudges] = [head.number, awakeTime(), 0];
+      this.askedFor = next;
     } else if (awakeTime() - this.nudgedAt > NUDGE_MS * 2 ** Math.min(this.nudges, 5)) {
       await this.nudge(open?.queue, next);
+    } else if (this.session && this.askedFor !== next) {
+      // A decision that is out of date as it is sealed has missed an answer.
+      await this.signal(this.session, next);
     }
     this.listenFor(next);
-    await this.pause(LOOK_MS);
+    await this.pause(phase === 'deciding' ? DECIDING_LOOK_MS : LOOK_MS);
     return false;
   }
 
@@ -138,16 +150,29 @@ class Driver {
     return sleep(ms, undefined, { signal: this.heard.signal }).catch(() => undefined);
   }
 
-  private async nudge(workQueue: string | undefined, next: number): Promise<void> {
-    const { workspace, store, run, work } = this;
+  private async attach(): Promise<Session> {
+    const { workspace, store, run, work, kept } = this;
     const { home, clock, team, say } = workspace;
+    // A kept session has no worker that samples.
+    if (work) await kept.release(run.id);
+    const session = kept.take(run.id) ?? (await Session.open({ home, store, clock, team, say, run, work }));
+    session.onSealed = this.hear;
+    return session;
+  }
+
+  private async signal(session: Session, next: number): Promise<void> {
+    await session.signal();
+    this.askedFor = next;
+  }
+
+  private async nudge(workQueue: string | undefined, next: number): Promise<void> {
     const attached = this.session !== undefined && (this.nudges > 0 || this.announced !== undefined);
-    this.session ??= await Session.open({ home, store, clock, team, say, run, work, onSealed: this.hear });
+    this.session ??= await this.attach();
     this.reached = true;
     if (this.nudges > 0) await this.session.checkWorkflow();
-    await this.session.signal();
+    await this.signal(this.session, next);
     if (attached) await this.reportMissingWorkers(this.session, workQueue);
-    if (attached || work || !(await this.answeredByOthers(this.session, next))) await this.session.startWorkers();
+    if (attached || this.work || !(await this.answeredByOthers(this.session, next))) await this.session.startWorkers();
     this.nudgedAt = awakeTime();
     this.nudges++;
   }
@@ -155,7 +180,7 @@ class Driver {
   /** Another command may be waiting on this run with a worker ready, and this one then need not start any. */
   private async answeredByOthers(session: Session, next: number): Promise<boolean> {
     if (this.workspace.team) return true;
-    if (!(await session.hasWorkers(session.gateQueue))) return false;
+    if (session.runsWorkflows || !(await session.hasWorkers(session.gateQueue))) return false;
     this.listenFor(next);
     await this.pause(OTHERS_MS);
     return (await this.sealStatus()).stale === null;
@@ -171,6 +196,12 @@ class Driver {
       this.workspace.say(`No worker has taken up run ${this.run.id}. It keeps waiting for one: start ${command}.`);
     }
     this.missingWorkers = noGate || noWork;
+  }
+
+  /** For the next answer. A worker that samples holds the suite's code and keys, and so is never kept. */
+  keepSession(): void {
+    const { session, work, kept, run } = this;
+    if (session?.runsWorkflows && !work && isGated(run) && kept.keep(run.id, session)) this.session = undefined;
   }
 
   async detach(): Promise<void> {
@@ -198,7 +229,10 @@ export async function drive(
   try {
     while (!options.signal?.aborted) {
       try {
-        if (await driver.look()) break;
+        if (await driver.look()) {
+          driver.keepSession();
+          break;
+        }
         failingSince = undefined;
       } catch (error) {
         failingSince ??= awakeTime();

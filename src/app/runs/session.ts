@@ -23,8 +23,6 @@ export interface SessionOptions {
   team: boolean;
   work?: WorkersWanted['work'];
   say(message: string): void;
-  /** Called when a worker of this process has sealed a decision. */
-  onSealed(): void;
 }
 
 export async function connectClient({ connectionOptions, namespace }: TemporalPlace): Promise<Client> {
@@ -66,8 +64,10 @@ async function newsOf(db: Db, run: StoredExperiment): Promise<{ signal: string; 
   return isAnswered ? { signal: answered.name, signalArgs: [{ records }] } : { signal: wake.name, signalArgs: [] };
 }
 
-/** One command's link to Temporal for one run, with the workers that the command itself provides. */
+/** A process's link to Temporal for one run, with the workers that the process itself provides. */
 export class Session {
+  /** Called when a worker of this process has sealed a decision. */
+  onSealed?: () => void;
   private workflowFailure?: unknown;
   private readonly closing = new AbortController();
 
@@ -79,7 +79,7 @@ export class Session {
   ) {}
 
   static async open(options: SessionOptions): Promise<Session> {
-    const { home, say, store, clock, run, team, work, onSealed } = options;
+    const { home, say, store, clock, run, team, work } = options;
     const reaching = reachTemporal(home, say);
     // Loading takes about as long as the local server takes to start, so let it start first.
     const loading = sleep(10).then(() =>
@@ -90,11 +90,14 @@ export class Session {
     );
     const [place] = await Promise.all([reaching, loading]);
     const gateQueue = team ? undefined : gateQueueOf(options);
+    let session: Session | undefined;
+    const onSealed = () => session?.onSealed?.();
     const workers = new OwnWorkers(place, { store, clock, run: run.id, gateQueue, work, onSealed });
     try {
       // If Temporal cannot be reached, the client says so next.
       if (work && !team) await workers.start().catch(() => undefined);
-      return new Session(options, place, workers, await connectClient(place));
+      session = new Session(options, place, workers, await connectClient(place));
+      return session;
     } catch (error) {
       await workers.close();
       const lost = place.isLost();
@@ -119,6 +122,10 @@ export class Session {
 
   isLost(): boolean {
     return this.place.isLost();
+  }
+
+  isBroken(): boolean {
+    return this.isLost() || this.failure !== undefined;
   }
 
   /** Tells the run's workflow what the store holds for it, starting it if it has ended or Temporal has forgotten it. */
@@ -162,7 +169,7 @@ export class Session {
 
   /** A task that is handed to a worker as it leaves has to time out, and the next reviewer would wait for that. */
   async letWorkflowRest(): Promise<void> {
-    if (!this.runsWorkflows) return;
+    if (!this.runsWorkflows || this.isLost()) return;
     const isBusy = async () => {
       const { pendingWorkflowTask, pendingActivities } = (await this.handle.describe()).raw;
       return Boolean(pendingWorkflowTask || pendingActivities?.length);

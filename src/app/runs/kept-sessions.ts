@@ -1,0 +1,62 @@
+import type { Session } from './session';
+
+const LONGEST_IDLE_MS = 60_000;
+const LOOK_MS = 250;
+/** Each holds a thread. */
+const MOST_KEPT = 3;
+
+/** A worker keeps its process alive, and Temporal has no `unref`. A process that listens on a port stays anyway. */
+const isServing = () => process.getActiveResourcesInfo().includes('TCPServerWrap');
+
+/**
+ * Keeps a run's session between answers, since starting a worker takes far longer than deciding: for a minute in a
+ * process that serves, and elsewhere only for an answer that follows at once.
+ */
+export class KeptSessions {
+  private readonly kept = new Map<string, { session: Session; looks: NodeJS.Timeout }>();
+  private readonly leaving = new Set<Promise<unknown>>();
+  private closed = false;
+
+  /** The session is the caller's from here on, to close or to `keep`. */
+  take(run: string): Session | undefined {
+    if (this.kept.get(run)?.session.isBroken()) void this.release(run);
+    return this.remove(run);
+  }
+
+  /** `false`: it stays the caller's. */
+  keep(run: string, session: Session): boolean {
+    if (this.closed || this.kept.has(run)) return false;
+    const [oldest] = this.kept.keys();
+    if (oldest !== undefined && this.kept.size >= MOST_KEPT) void this.release(oldest);
+    const until = Date.now() + LONGEST_IDLE_MS;
+    const look = () => (session.isBroken() || Date.now() > until || !isServing()) && this.release(run);
+    this.kept.set(run, { session, looks: setInterval(look, LOOK_MS).unref() });
+    return true;
+  }
+
+  private remove(run: string): Session | undefined {
+    const kept = this.kept.get(run);
+    this.kept.delete(run);
+    clearInterval(kept?.looks);
+    return kept?.session;
+  }
+
+  async release(run: string): Promise<void> {
+    const session = this.remove(run);
+    if (!session) return;
+    const left = Promise.allSettled([session.letWorkflowRest().then(() => session.close())]);
+    this.leaving.add(left);
+    await left;
+    this.leaving.delete(left);
+  }
+
+  async releaseAll(): Promise<void> {
+    await Promise.all([...this.leaving, ...[...this.kept.keys()].map((run) => this.release(run))]);
+  }
+
+  /** An operation that is still under way then closes its own session. */
+  close(): Promise<void> {
+    this.closed = true;
+    return this.releaseAll();
+  }
+}
