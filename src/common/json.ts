@@ -34,8 +34,25 @@ export function readNumber(digits: string): number | ExactNumber {
 // Also matches inside strings, which costs only the slower parser.
 const DOUBTFUL_NUMBER = /(?:^|[:,[])\s*(-?\d+[.eE][\d.eE+-]+|-?\d{16,})(?=\s*(?:[,\]}]|$))/g;
 
+const MINUS_ZERO = /-0\s*[,\]}]/;
+const LONG_STRING = 10_000;
+
+/** Of valid JSON. Finding a string's end is many times quicker than searching it for numbers. */
+function emptyingLongStrings(text: string): string {
+  let [kept, from] = ['', 0];
+  for (let at = text.indexOf('"'); at >= 0 && at < text.length - LONG_STRING; ) {
+    const end = closingQuote(text, at);
+    if (end - at > LONG_STRING) [kept, from] = [kept + text.slice(from, at + 1), end];
+    at = text.indexOf('"', end + 1);
+  }
+  return kept + text.slice(from);
+}
+
 function losesDigits(text: string): boolean {
-  for (const [, digits] of text.matchAll(DOUBTFUL_NUMBER)) if (String(Number(digits)) !== digits) return true;
+  const short = emptyingLongStrings(text);
+  // Only the slower parser keeps the sign of `-0`, so stored hashes depend on which one reads it.
+  const searched = short !== text && MINUS_ZERO.test(short) ? text : short;
+  for (const [, digits] of searched.matchAll(DOUBTFUL_NUMBER)) if (String(Number(digits)) !== digits) return true;
   return false;
 }
 

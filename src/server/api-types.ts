@@ -176,7 +176,10 @@ export interface Api {
 
   'GET /api/runs/:run/cases': { query: CaseFilter & PageQuery; response: CountedPage<CaseRow> };
   /** The page is over repeats. */
-  'GET /api/runs/:run/case': { query: OfCase & PageQuery & { whole?: boolean }; response: CaseView };
+  'GET /api/runs/:run/case': {
+    query: OfCase & PageQuery & { whole?: boolean; skip_extra?: boolean };
+    response: CaseView;
+  };
   /** One sample, uncut, by its `hash`. */
   'GET /api/runs/:run/case/sample': { query: OfCase & { hash: string }; response: SampleView };
   /** The case in the suite's runs, newest first. */

@@ -25,7 +25,11 @@ export class Decider {
   /** Resolves once a sealed decision reflects all that is committed. Answers that overlap share the work. */
   async decide(run: StoredRun): Promise<void> {
     while (await this.isBehind(run)) {
-      const work = this.deciding.get(run.id) ?? awaitDecision(this.workspace, run, { signal: this.stopping.signal }).finally(() => this.deciding.delete(run.id));
+      const work =
+        this.deciding.get(run.id) ??
+        awaitDecision(this.workspace, run, { signal: this.stopping.signal }).finally(() =>
+          this.deciding.delete(run.id),
+        );
       this.deciding.set(run.id, work);
       await work;
     }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { canonicalJson, ExactNumber, parseJson, repeatsKey, stringifyJson } from '../../src/common/json';
+import { parse } from 'lossless-json';
+import { canonicalJson, ExactNumber, parseJson, readNumber, repeatsKey, stringifyJson } from '../../src/common/json';
 import { valueAt, valuesAt } from '../../src/common/path';
 import { readChoice, readClaims, UnclearReply } from '../../src/graders/judges/reply';
 import { embeddedObjects, readJsonText } from '../../src/graders/reading/json-text';
@@ -19,6 +20,21 @@ test('JSON keeps every key and digit, however often it is written and read', () 
     const text = canonicalJson(value);
     expect(canonicalJson(parseJson(text))).toBe(text);
     expect(canonicalJson(parseJson(stringifyJson(value, indent)))).toBe(text);
+  });
+});
+
+test('a long text, whatever it holds, changes nothing about how the JSON around it is read', () => {
+  const texts = textOf(...TOKENS, ':1.50,', '-0]');
+  const numbers = fc.oneof(literals.map(String), fc.constantFrom('-0', '-0.0', '7', '12345678901234567890'));
+  const ends = fc.tuple(texts, texts);
+  const items = fc.array(fc.oneof(numbers, ends, values.map(canonicalJson)), { maxLength: 5 });
+  check(items, (parts) => {
+    const written = (filler) =>
+      `[${parts.map((part) => (Array.isArray(part) ? JSON.stringify(part.join(filler)) : part)).join(' ,')}]`;
+    const [short, long] = ['<x>', `<${'x'.repeat(10_000)}>`];
+    const read = canonicalJson(parseJson(written(long))).replaceAll(long, short);
+    expect(read).toBe(canonicalJson(parseJson(written(short))));
+    if (!parts.includes('-0')) expect(read).toBe(canonicalJson(parse(written(short), null, readNumber)));
   });
 });
 

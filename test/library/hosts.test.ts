@@ -34,6 +34,27 @@ test.each(['common.cjs', 'module.mjs'])('a suite runs from %s, which prints noth
   expect(await node(dir, script)).toMatchObject({ stdout: '["awaiting_review",1,true]\n', stderr: '' });
 });
 
+test('a program that serves keeps one worker for its answers, and without `close` ends once it stops serving', async () => {
+  const script = `
+    import { createServer } from 'node:http';
+    import { setTimeout as sleep } from 'node:timers/promises';
+    import { Docket } from 'docket-evals';
+    const [docket, server] = [new Docket(), createServer().listen(0, '127.0.0.1')];
+    const { run } = await docket.run();
+    let threads = 0;
+    process.on('worker', () => threads++);
+    const { records, report } = await docket.review(run, { as: 'Ana', cases: ['b'], answer: 'accept' });
+    await sleep(600);
+    const after = await docket.withdraw(run, { as: 'Ana', record: records[0].hash });
+    console.log(JSON.stringify([report.decision, after.report.decision, after.report.stale, threads]));
+    server.close();
+    setTimeout(() => console.log('A worker kept the process alive.'), 30_000).unref();`;
+  expect(await node(dir, '--input-type=module', '-e', script)).toMatchObject({
+    stdout: '["pass","awaiting_review",null,1]\n',
+    stderr: '',
+  });
+});
+
 test('the library needs no package that only `import` can load, as jest could not', async () => {
   const bundle = readFileSync(join(ROOT, 'dist/index.js'), 'utf8');
   const names = [...new Set([...bundle.matchAll(/\brequire\("([^"]+)"\)/g)].map(([, name]) => name))];

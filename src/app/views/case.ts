@@ -68,7 +68,7 @@ export async function caseView(
   workspace: Workspace,
   run: StoredRun,
   me: Person,
-  query: PageQuery & { id: string; whole?: boolean },
+  query: PageQuery & { id: string; whole?: boolean; skip_extra?: boolean },
 ): Promise<CaseView> {
   const { db } = await workspace.store();
   const planned = await caseOf(db, run, query.id);
@@ -84,7 +84,8 @@ export async function caseView(
   const heads = (await readSampleHeads(db, run, rangeOf(planned))).filter(({ round, repeat }) =>
     repeats.includes(round === CONFIRMING ? 0 : repeat),
   );
-  const evidence = await readEvidence({ db, run, planned, visibility }, heads);
+  const ofPlan = heads.filter(({ round }) => round === 0);
+  const evidence = await readEvidence({ db, run, planned, visibility }, query.skip_extra ? ofPlan : heads);
 
   const masking = new Masking(run);
   const withPeople = await peoplesVerdicts(db, run, planned, visibility);
@@ -106,6 +107,7 @@ export async function caseView(
     samples: evidence.samples.map((sample) => ({ ...clip(sample), content_ids: idsOf(sample) })),
     superseded: evidence.superseded.map(clip),
     extra: evidence.extra.map(clip),
+    extra_total: heads.length - ofPlan.length,
     differences: evidence.covered ? [] : replyDifferences(evidence.samples),
     repeats: { total, next },
     clipped,

@@ -1,14 +1,17 @@
 import { fingerprint } from '../../common/hash';
+import { canonicalJson } from '../../common/json';
 import type { Reply } from '../../model/response';
 import type { SampleEvidence } from '../../report/case-evidence';
 import type { CaseView, ContentIds, ReplyPart } from './types';
 
 const PARTS: ReplyPart[] = ['output', 'tool_calls', 'action', 'citations'];
 
+const isSame = (one: unknown, other: unknown) =>
+  typeof one === 'string' || typeof other === 'string' ? one === other : canonicalJson(one) === canonicalJson(other);
+
 function differing(before: Reply | undefined, after: Reply): ReplyPart[] {
-  const stated = (reply: Reply | undefined, part: ReplyPart) =>
-    fingerprint([reply?.[part] ?? (part === 'output' ? null : [])]);
-  return PARTS.filter((part) => stated(before, part) !== stated(after, part));
+  const stated = (reply: Reply | undefined, part: ReplyPart) => reply?.[part] ?? (part === 'output' ? null : []);
+  return PARTS.filter((part) => !isSame(stated(before, part), stated(after, part)));
 }
 
 /** From the samples as they are stored: once they are masked and cut short, different ones can look alike. */

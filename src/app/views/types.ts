@@ -184,6 +184,8 @@ export interface CaseView extends Omit<CaseEvidence, 'samples' | 'superseded' | 
   samples: SampleView[];
   superseded: SampleView[];
   extra: SampleView[];
+  /** How many `extra` holds without `skip_extra`. */
+  extra_total: number;
   /** Where both roles answered: for each turn, the parts in which their replies differ before any masking. */
   differences: { repeat: number; turns: ReplyPart[][] }[];
   /** The page is over repeats: `total` is the most that a role has. */

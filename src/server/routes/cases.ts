@@ -19,7 +19,11 @@ export const caseRoutes = {
   },
   'GET /api/runs/:run/case': {
     summary: 'A case with its samples, verdicts and records. The page is over repeats',
-    query: paged({ ...ofCase, whole: flag.describe('Give `case` uncut.') }),
+    query: paged({
+      ...ofCase,
+      whole: flag.describe('Give `case` uncut.'),
+      skip_extra: flag.describe('Leave `extra` empty, which is quicker where outputs are large.'),
+    }),
     response: schemas.caseView,
     handle: ({ workspace, run, by, query }) => caseView(workspace, run, by, query),
   },

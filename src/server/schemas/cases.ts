@@ -121,6 +121,7 @@ export const caseView = named('Case', {
   samples: z.array(sample),
   superseded: z.array(sample),
   extra: z.array(sample).describe('Those that confirm a flip, or belong to a further round.'),
+  extra_total: count.describe('How many `extra` holds without `skip_extra`.'),
   repeats: object({ total: count, next: text.nullable() }),
   clipped,
   waiting: z.array(waiting),

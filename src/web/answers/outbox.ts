@@ -47,7 +47,7 @@ async function isOvertaken({ args: { run }, after, person }: Unsent): Promise<bo
   if (!run || !after) return false;
   const { waiting_for_me, records } = await request('GET /api/runs/:run/case', {
     run,
-    query: { id: after.id, limit: 1 },
+    query: { id: after.id, limit: 1, skip_extra: true },
   });
   if (waiting_for_me.some((ask) => askKey(ask) === after.ask)) return false;
   return ownAnswers(records, person).some((hash) => !after.answers.includes(hash));

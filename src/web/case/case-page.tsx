@@ -16,7 +16,7 @@ import { useCase, useCaseAhead } from './use-case';
 function AmongCases({ run, id }: { run: string; id: string }) {
   const filter = useFilter();
   const place = usePlace(id, useCases(run, filter, Object.keys(filter).length > 0));
-  useCaseAhead(run, place?.after);
+  useCaseAhead(run, id, place?.after);
   const back = { to: casesPath(run, filter), name: 'cases' };
   return <Neighbours back={back} place={place} pathOf={(other) => casePath(run, other, filter)} />;
 }

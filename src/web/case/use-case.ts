@@ -7,11 +7,11 @@ import { useMoreWhen } from '../ui/walking';
 
 const REPEATS_A_PAGE = 10;
 
-const caseQuery = (run: string, id: string) =>
+const caseQuery = (run: string, id: string, { skip_extra } = { skip_extra: true }) =>
   infiniteQueryOptions({
-    queryKey: ['api', run, 'case', id],
+    queryKey: ['api', run, 'case', id, { skip_extra }],
     queryFn: ({ pageParam: cursor }) =>
-      call('GET /api/runs/:run/case', { run, query: { id, cursor, limit: REPEATS_A_PAGE } }),
+      call('GET /api/runs/:run/case', { run, query: { id, cursor, limit: REPEATS_A_PAGE, skip_extra } }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (last) => last.repeats.next ?? undefined,
   });
@@ -21,6 +21,7 @@ const merged = ({ pages }: { pages: CaseView[] }): CaseView => ({
   samples: pages.flatMap((page) => page.samples),
   superseded: pages.flatMap((page) => page.superseded),
   extra: pages.flatMap((page) => page.extra),
+  extra_total: pages.reduce((total, page) => total + page.extra_total, 0),
 });
 
 /** A case with its repeats, read at least as far as `repeat`. */
@@ -32,10 +33,20 @@ export function useCase(run: string, id: string, repeat = 0) {
   return { ...query, data: isShort ? undefined : data };
 }
 
+/** The extra samples of the repeats in `view`. They can be many times the rest, and so are read only when wanted. */
+export function useExtraSamples({ run, case: { id }, extra_total }: CaseView) {
+  const query = useInfiniteQuery({
+    ...caseQuery(run, id, { skip_extra: false }),
+    select: (data) => merged(data).extra,
+  });
+  useMoreWhen(query.hasNextPage && (query.data?.length ?? 0) < extra_total, query);
+  return query;
+}
+
 /** The server cuts a long case short, and `load` asks for the rest. */
 export function useWholeCase(given: CaseView) {
   const [enabled, setEnabled] = useState(false);
-  const query = { id: given.case.id, whole: true, limit: 1 };
+  const query = { id: given.case.id, whole: true, limit: 1, skip_extra: true };
   const { data, isFetching, error, refetch } = useApi(
     'GET /api/runs/:run/case',
     { run: given.run, query },
@@ -49,9 +60,11 @@ export function useWholeCase(given: CaseView) {
   };
 }
 
-/** Has the next case ready before it is asked for. */
-export function useCaseAhead(run: string, id: string | undefined): void {
+/** Has the next case ready before it is asked for, but not before the one on screen, which would wait behind it. */
+export function useCaseAhead(run: string, shown: string, next: string | undefined): void {
   useEffect(() => {
-    if (id !== undefined) void queries.prefetchInfiniteQuery(caseQuery(run, id));
-  }, [run, id]);
+    if (next === undefined) return;
+    const read = (id: string) => queries.prefetchInfiniteQuery(caseQuery(run, id));
+    void read(shown).then(() => read(next));
+  }, [run, shown, next]);
 }

@@ -27,7 +27,7 @@ interface ItemProps {
 function Item({ status, question, next, goOn }: ItemProps) {
   const { run } = status;
   const named = useRepeat();
-  useCaseAhead(run, next?.case);
+  useCaseAhead(run, question.case, next?.case);
   return (
     <Loaded
       query={useCase(run, question.case, named ?? repeatOf(question.ask) ?? Number(question.key?.split('.')[1] ?? 0))}

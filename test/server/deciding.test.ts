@@ -1,0 +1,67 @@
+import { review } from '../../src/app/people/review';
+import { runSuite } from '../../src/app/runs/run';
+import { runStatus } from '../../src/app/views/runs';
+import { Workspace } from '../../src/app/workspace';
+import { Decider } from '../../src/server/decider';
+import { Jobs } from '../../src/server/jobs';
+import { echoCases, SHARED_TEMPORAL, until } from '../support/docket';
+import { folderWith } from '../support/folders';
+
+const CASES = echoCases(3);
+const outputs = (output) => CASES.map(({ id, input }) => ({ id, output: output ?? input }));
+const cwd = folderWith({
+  'docket.yaml': {
+    cases: 'cases.jsonl',
+    systems: { old: { type: 'recorded', file: 'old.jsonl' }, new: { type: 'recorded', file: 'new.jsonl' } },
+    baseline: 'old',
+    candidate: 'new',
+    graders: { same: { type: 'equals' } },
+    gate: { block_if: [], max_drop: null },
+  },
+  'cases.jsonl': CASES,
+  'old.jsonl': outputs(),
+  'new.jsonl': outputs('wrong'),
+});
+
+const said = [];
+const workspace = new Workspace({ cwd, say: (message) => said.push(message) });
+const by = { name: 'Ana', identity: 'stated' };
+const accept = (run, id) => review(workspace, run.id, { by, cases: [id], answer: 'accept', wait: false });
+let older;
+let newer;
+
+beforeAll(async () => {
+  Object.assign(process.env, SHARED_TEMPORAL);
+  older = await runSuite(workspace, { id: 'older' });
+  newer = await runSuite(workspace, { id: 'newer' });
+}, 120_000);
+afterAll(() => workspace.close());
+
+test('at its start the server decides what was answered, also after a run that cannot be decided', async () => {
+  await accept(older, 'c0');
+  const decider = new Decider(workspace);
+  const decide = decider.decide.bind(decider);
+  decider.decide = (run) => (run.id === newer.id ? Promise.reject(new Error('Its gate fails.')) : decide(run));
+  decider.catchUp();
+  await until(async () => (await runStatus(workspace, older)).stale === null);
+  await decider.close();
+  expect(said).toEqual(['Its gate fails.']);
+});
+
+test('answers that overlap all get into a sealed decision', async () => {
+  const decider = new Decider(workspace);
+  const answer = async ({ id }) => {
+    await accept(newer, id);
+    await decider.decide(newer);
+  };
+  await Promise.all(CASES.map(answer));
+  await decider.close();
+  expect(await runStatus(workspace, newer)).toMatchObject({ decision: 'pass', stale: null });
+});
+
+test('a job that a signal ends is told by that signal', async () => {
+  const jobs = new Jobs(workspace);
+  const ended = jobs.start('r', ['run'], async () => false).catch((error) => error.message);
+  await jobs.close();
+  expect(await ended).toBe('Its process was ended by SIGTERM.');
+});
