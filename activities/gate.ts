@@ -1,9 +1,7 @@
 import { decideAndSeal, tallyRun } from '../src/decisions/decide';
 import { checkSettled } from '../src/decisions/settled';
-import { openWork } from '../src/engine/divide';
-import { planExtraWork } from '../src/engine/extra-work';
 import { getRun } from '../src/store/runs';
-import { endWork } from '../src/store/work';
+import { endWork, readWorkState } from '../src/store/work';
 import type { GateActivities } from '../workflows/messages';
 import { announce } from './announce';
 import { asActivities } from './as-activity';
@@ -16,12 +14,14 @@ export function createGateActivities(dependencies: GateDependencies): GateActivi
   const steps: GateActivities = {
     async openWork(id) {
       const run = await getRun(db, id);
-      const work = await openWork(db, run);
+      if (!(await readWorkState(db, run)).open) return null;
+      // The engine loads every grader's definition, which deciding again has no use for.
+      const work = await (await import('../src/engine/divide')).openWork(db, run);
       if (work) await announce(dependencies, run);
       return work;
     },
     checkSettled: async (id) => checkSettled(db, await getRun(db, id), clock()),
-    planExtraWork: async (id, request) => planExtraWork(db, await getRun(db, id), request, clock()),
+    planExtraWork: async (id, request) => (await import('../src/engine/extra-work')).planExtraWork(db, await getRun(db, id), request, clock()),
     endWork: async (id, request, halt) => endWork(store, await getRun(db, id), request, halt, clock()),
     statistics: async (id) => tallyRun(db, await getRun(db, id), clock()),
     async decideAndSeal(id) {

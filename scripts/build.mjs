@@ -18,8 +18,8 @@ const PYTHON_HOST = 'src/process/python/host';
 async function bundleWorkflows() {
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const workflowsPath = join(process.cwd(), 'workflows/index.ts');
-  // Every run parses this file twice, and the sources in its map would be half of it.
-  const webpackConfigHook = (config) => ({ ...config, devtool: 'inline-nosources-source-map' });
+  // Every run parses this file twice, and a map with sources and columns would be most of it.
+  const webpackConfigHook = (config) => ({ ...config, devtool: 'inline-nosources-cheap-source-map' });
   const { code } = await bundleWorkflowCode({ workflowsPath, webpackConfigHook, logger: new DefaultLogger('WARN') });
   write('workflows.js', code);
 }

@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import { WorkflowService } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
@@ -7,6 +6,7 @@ import type { Sender } from '../src/integrations/notify/deliver';
 import { installRuntime } from '../src/temporal/install';
 import type { TemporalPlace } from '../src/temporal/place';
 import { type ScheduleActivities, sendingQueue } from '../workflows/messages';
+import { IDENTITY } from './identity';
 import { sharingOptions } from './load-aware-slots';
 
 export interface WorkerPlace {
@@ -18,7 +18,7 @@ export interface WorkerPlace {
 }
 
 const common = {
-  identity: `docket-${process.pid}@${hostname()}`,
+  identity: IDENTITY,
   maxHeartbeatThrottleInterval: '1s',
 } as const;
 
@@ -34,16 +34,23 @@ export async function connectWorkers({ connectionOptions }: TemporalPlace): Prom
 }
 
 /** Runs workflows and, given a store, the gate. It needs no suite file or key. */
-export async function createGateWorker(place: WorkerPlace, dependencies?: GateDependencies): Promise<Worker> {
+export async function createGateWorker(place: WorkerPlace, dependencies?: GateDependencies, { onMainThread = false } = {}): Promise<Worker> {
   const { createGateActivities } = await import('../activities/gate');
-  return Worker.create({
+  const listeners = process.listeners('unhandledRejection');
+  const worker = await Worker.create({
     ...place,
     ...common,
     workflowBundle: { codePath: packageFile('dist', 'workflows.js') },
     activities: dependencies && createGateActivities(dependencies),
     // How long a workflow waits for a worker that was killed.
     stickyQueueScheduleToStartTimeout: '1s',
+    // It means only this, and no time limit on workflow code.
+    debugMode: onMainThread,
   });
+  // The SDK's own would end the command for any promise that nobody waits for.
+  for (const added of onMainThread ? process.listeners('unhandledRejection') : [])
+    if (!listeners.includes(added)) process.off('unhandledRejection', added);
+  return worker;
 }
 
 /** Samples and grades. */

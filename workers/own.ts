@@ -11,6 +11,8 @@ export interface WorkersWanted extends Pick<GateDependencies, 'store' | 'clock' 
   run: string;
   /** Absent: workflows and gates run on a team's workers. */
   gateQueue?: string;
+  /** Workflows get no thread of their own. */
+  onMainThread: boolean;
   /** Set when this process samples and grades. */
   work?: { queue: string; resourcesFor: WorkDependencies['resourcesFor'] };
 }
@@ -44,7 +46,7 @@ export class OwnWorkers {
   }
 
   private async launch(): Promise<void> {
-    const { store, clock, run, gateQueue, work, onSealed } = this.wanted;
+    const { store, clock, run, gateQueue, work, onSealed, onMainThread } = this.wanted;
     if (gateQueue === undefined && !work) return;
     // A team's gate takes a halt unsigned: its Temporal is the team's to close.
     const guard = gateQueue === undefined ? undefined : { store, run, key: await readHaltKey(store.db) };
@@ -55,7 +57,7 @@ export class OwnWorkers {
     const on = (taskQueue: string) => ({ connection, namespace: this.place.namespace, taskQueue });
 
     if (gateQueue !== undefined) {
-      this.add(createGateWorker(on(gateQueue), dependencies));
+      this.add(createGateWorker(on(gateQueue), dependencies, { onMainThread }));
       // The workflows' thread takes longest to load, so it gets going before this one loads anything more.
       await Promise.race([
         once(process, 'worker', { signal: this.closing.signal }).catch(() => undefined),

@@ -42,10 +42,13 @@ export class Workspace {
   readonly databaseUrl: string | undefined;
   readonly clock: () => Date;
   readonly say: (message: string) => void;
+  /** The process is the `docket` command, and not a user's program. */
+  readonly isCommand: boolean;
   sessions = new KeptSessions();
   private opening?: Promise<Store>;
 
-  constructor(options: WorkspaceOptions = {}) {
+  constructor(options: WorkspaceOptions = {}, { isCommand = false } = {}) {
+    this.isCommand = isCommand;
     this.cwd = resolve(options.cwd ?? '.');
     this.home = resolve(this.cwd, options.home ?? (process.env.DOCKET_HOME || '.docket'));
     this.databaseUrl = options.databaseUrl ?? readSecret('DOCKET_DATABASE_URL');

@@ -22,7 +22,7 @@ export function handledBy<Flags, Args>(command: Command, load: () => Promise<Han
   return command.option('--json', 'print one JSON document').action(async () => {
     const [handler, { Workspace }] = await Promise.all([load(), import('../app/workspace')]);
     const flags = command.opts() as Call<Flags>['flags'];
-    const workspace = new Workspace({ say: tell });
+    const workspace = new Workspace({ say: tell }, { isCommand: true });
     const answer: Call<Flags>['answer'] = async (value, text) => {
       if (flags.json) return print(`${printable(stringifyJson(value, 2))}\n`);
       const written = text((await import('../report/terminal')).screenOf(process.stdout));

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { awakeTime } from '../../common/awake-time';
 import { messageOf, ServiceError } from '../../common/errors';
+import { isServing } from '../../common/serving';
 import { readSealStatus, type SealStatus } from '../../decisions/seal-status';
 import { type JobsProgress, readJobsProgress } from '../../store/batch-jobs';
 import type { DecisionHead } from '../../store/decisions';
@@ -24,6 +25,7 @@ const OTHERS_MS = 400;
 const NUDGE_MS = 2000;
 /** A server or a store that fails for this long is reported. The run stays resumable. */
 const PATIENCE_MS = 60_000;
+const FEW_SAMPLES = 1000;
 
 export interface Progress extends Omit<Counters, 'revision'> {
   run: string;
@@ -150,12 +152,22 @@ class Driver {
     return sleep(ms, undefined, { signal: this.heard.signal }).catch(() => undefined);
   }
 
-  private async attach(): Promise<Session> {
+  /**
+   * A thread for workflows loads Temporal a second time, which is a quarter of a short command's work. Without one, the
+   * SDK slows every promise until the process ends. That pays only where little is left to do, and never in a user's program.
+   */
+  private needsNoThread(next: number): boolean {
+    const onlyDecidesAgain = !this.work && next > 1;
+    return this.workspace.isCommand && !isServing() && (onlyDecidesAgain || this.run.planned <= FEW_SAMPLES);
+  }
+
+  private async attach(next: number): Promise<Session> {
     const { workspace, store, run, work, kept } = this;
     const { home, clock, team, say } = workspace;
     // A kept session has no worker that samples.
     if (work) await kept.release(run.id);
-    const session = kept.take(run.id) ?? (await Session.open({ home, store, clock, team, say, run, work }));
+    const onMainThread = this.needsNoThread(next);
+    const session = kept.take(run.id) ?? (await Session.open({ home, store, clock, team, say, run, work, onMainThread }));
     session.onSealed = this.hear;
     return session;
   }
@@ -167,7 +179,7 @@ class Driver {
 
   private async nudge(workQueue: string | undefined, next: number): Promise<void> {
     const attached = this.session !== undefined && (this.nudges > 0 || this.announced !== undefined);
-    this.session ??= await this.attach();
+    this.session ??= await this.attach(next);
     this.reached = true;
     if (this.nudges > 0) await this.session.checkWorkflow();
     await this.signal(this.session, next);
@@ -180,7 +192,7 @@ class Driver {
   /** Another command may be waiting on this run with a worker ready, and this one then need not start any. */
   private async answeredByOthers(session: Session, next: number): Promise<boolean> {
     if (this.workspace.team) return true;
-    if (session.runsWorkflows || !(await session.hasWorkers(session.gateQueue))) return false;
+    if (session.runsWorkflows || !(await session.mayHaveGateElsewhere())) return false;
     this.listenFor(next);
     await this.pause(OTHERS_MS);
     return (await this.sealStatus()).stale === null;

@@ -1,3 +1,4 @@
+import { isServing } from '../../common/serving';
 import type { Session } from './session';
 
 const LONGEST_IDLE_MS = 60_000;
@@ -5,12 +6,10 @@ const LOOK_MS = 250;
 /** Each holds a thread. */
 const MOST_KEPT = 3;
 
-/** A worker keeps its process alive, and Temporal has no `unref`. A process that listens on a port stays anyway. */
-const isServing = () => process.getActiveResourcesInfo().includes('TCPServerWrap');
-
 /**
- * Keeps a run's session between answers, since starting a worker takes far longer than deciding: for a minute in a
- * process that serves, and elsewhere only for an answer that follows at once.
+ * Keeps a run's session between answers, since starting a worker takes far longer than deciding. A worker keeps its
+ * process alive, and Temporal has no `unref`. So it stays a minute in a process that serves, and elsewhere only for an
+ * answer that follows at once.
  */
 export class KeptSessions {
   private readonly kept = new Map<string, { session: Session; looks: NodeJS.Timeout }>();

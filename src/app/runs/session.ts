@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
+import { mayRunElsewhere } from '../../../workers/identity';
 import { OwnWorkers, type WorkersWanted } from '../../../workers/own';
 import { RANK_WORKFLOW, RUN_WORKFLOW, type RunInput } from '../../../workflows/messages';
 import { messageOf, ServiceError } from '../../common/errors';
@@ -22,6 +23,7 @@ export interface SessionOptions {
   /** Workflows and gates run on a team's workers, not in this process. */
   team: boolean;
   work?: WorkersWanted['work'];
+  onMainThread: boolean;
   say(message: string): void;
 }
 
@@ -39,18 +41,28 @@ export async function connectClient({ connectionOptions, namespace }: TemporalPl
   return new Client({ connection, namespace });
 }
 
+/** For a caller that has to wait for something else before it opens a session. */
+export async function loadTemporal({ workers }: { workers: boolean }): Promise<void> {
+  await import('@temporalio/client');
+  if (workers) (await import('../../../workers/create')).prepareWorkers();
+}
+
 function gateQueueOf({ store, team, run }: SessionOptions): string {
   return team ? namesFor(store).sharedQueue : namesFor(store).gateQueue(run.id);
 }
 
-export async function hasWorkers(client: Client, taskQueue: string): Promise<boolean> {
+async function workersOf(client: Client, taskQueue: string): Promise<string[]> {
   const ACTIVITY_QUEUE = 2;
   const request = {
     namespace: client.options.namespace,
     taskQueue: { name: taskQueue },
     taskQueueType: ACTIVITY_QUEUE,
   };
-  return (await client.workflowService.describeTaskQueue(request)).pollers.length > 0;
+  return (await client.workflowService.describeTaskQueue(request)).pollers.map(({ identity }) => identity ?? '');
+}
+
+export async function hasWorkers(client: Client, taskQueue: string): Promise<boolean> {
+  return (await workersOf(client, taskQueue)).length > 0;
 }
 
 async function newsOf(db: Db, run: StoredExperiment): Promise<{ signal: string; signalArgs: unknown[] }> {
@@ -79,20 +91,15 @@ export class Session {
   ) {}
 
   static async open(options: SessionOptions): Promise<Session> {
-    const { home, say, store, clock, run, team, work } = options;
+    const { home, say, store, clock, run, team, work, onMainThread } = options;
     const reaching = reachTemporal(home, say);
     // Loading takes about as long as the local server takes to start, so let it start first.
-    const loading = sleep(10).then(() =>
-      Promise.all([
-        import('@temporalio/client'),
-        work && import('../../../workers/create').then(({ prepareWorkers }) => prepareWorkers()),
-      ]),
-    );
+    const loading = sleep(10).then(() => loadTemporal({ workers: work !== undefined }));
     const [place] = await Promise.all([reaching, loading]);
     const gateQueue = team ? undefined : gateQueueOf(options);
     let session: Session | undefined;
     const onSealed = () => session?.onSealed?.();
-    const workers = new OwnWorkers(place, { store, clock, run: run.id, gateQueue, work, onSealed });
+    const workers = new OwnWorkers(place, { store, clock, run: run.id, gateQueue, work, onSealed, onMainThread });
     try {
       // If Temporal cannot be reached, the client says so next.
       if (work && !team) await workers.start().catch(() => undefined);
@@ -183,6 +190,10 @@ export class Session {
 
   hasWorkers(taskQueue: string): Promise<boolean> {
     return hasWorkers(this.client, taskQueue);
+  }
+
+  async mayHaveGateElsewhere(): Promise<boolean> {
+    return (await workersOf(this.client, this.gateQueue)).some(mayRunElsewhere);
   }
 
   startWorkers(): Promise<void> {
