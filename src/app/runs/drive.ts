@@ -18,7 +18,7 @@ import { sendNewTraces } from './traces';
 /** A decision is heard of at once. The store is read meanwhile for progress, and for an answer whose signal was lost. */
 const LOOK_MS = 1000;
 /** While only the decision is missing. Beside this process's worker, another's may be the one that seals. */
-const DECIDING_LOOK_MS = 100;
+const DECIDING_LOOK_MS = 250;
 /** How long another command's worker gets to decide, before this one starts its own. */
 const OTHERS_MS = 400;
 /** How long a decision may be out of date before this process suspects a lost signal or a workflow that failed. */
@@ -127,7 +127,7 @@ class Driver {
       await this.signal(this.session, next);
     }
     this.listenFor(next);
-    await this.pause(phase === 'deciding' ? DECIDING_LOOK_MS : LOOK_MS);
+    await this.pause(phase === 'deciding' && this.session?.runsWorkflows ? DECIDING_LOOK_MS : LOOK_MS);
     return false;
   }
 

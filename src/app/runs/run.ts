@@ -72,7 +72,9 @@ async function checkAndStore(
   { queue, signal }: WorkOptions,
 ) {
   if (queue !== undefined) return storePlan(workspace, plan, cases, resources);
-  await resources.check(signal);
+  // The systems start on other threads and processes, and this one would only wait for them.
+  const loading = setTimeout(() => import('../../../workers/create').catch(() => undefined), 10);
+  await resources.check(signal).finally(() => clearTimeout(loading));
   const checked = plan.systems.baseline?.asked_again
     ? await withReleaseChecked(workspace, plan, cases, resources)
     : plan;

@@ -41,12 +41,6 @@ export async function connectClient({ connectionOptions, namespace }: TemporalPl
   return new Client({ connection, namespace });
 }
 
-/** For a caller that has to wait for something else before it opens a session. */
-export async function loadTemporal({ workers }: { workers: boolean }): Promise<void> {
-  await import('@temporalio/client');
-  if (workers) (await import('../../../workers/create')).prepareWorkers();
-}
-
 function gateQueueOf({ store, team, run }: SessionOptions): string {
   return team ? namesFor(store).sharedQueue : namesFor(store).gateQueue(run.id);
 }
@@ -94,7 +88,12 @@ export class Session {
     const { home, say, store, clock, run, team, work, onMainThread } = options;
     const reaching = reachTemporal(home, say);
     // Loading takes about as long as the local server takes to start, so let it start first.
-    const loading = sleep(10).then(() => loadTemporal({ workers: work !== undefined }));
+    const loading = sleep(10).then(() =>
+      Promise.all([
+        import('@temporalio/client'),
+        work && import('../../../workers/create').then(({ prepareWorkers }) => prepareWorkers()),
+      ]),
+    );
     const [place] = await Promise.all([reaching, loading]);
     const gateQueue = team ? undefined : gateQueueOf(options);
     let session: Session | undefined;

@@ -41,6 +41,16 @@ test('a group keeps confirmed regressions apart from unstable cases', async () =
   ]);
 });
 
+test("a case's extra samples are read only once they are unfolded", async () => {
+  const [whole, short] = [await get('/case?id=lost-1'), await get('/case?id=lost-1&skip_extra=true')];
+  expect(short).toEqual({ ...whole, extra: [], extra_total: whole.extra.length });
+  const page = await world.open('/runs/r/case?id=lost-1');
+  const rows = page.getByRole('region', { name: 'Extra samples' }).locator('tbody tr');
+  await page.getByText(`Asked again: ${whole.extra.length} extra samples`).click();
+  await rows.first().waitFor();
+  expect(await rows.count()).toBe(whole.extra.length);
+});
+
 test('a group is answered at once but for its critical case, and the answer can be undone', async () => {
   const page = await openGroup();
   await enter(page, 'Reject the group');
