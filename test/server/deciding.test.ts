@@ -7,8 +7,9 @@ import { Jobs } from '../../src/server/jobs';
 import { echoCases, SHARED_TEMPORAL, until } from '../support/docket';
 import { folderWith } from '../support/folders';
 
-const CASES = echoCases(3);
-const outputs = (output) => CASES.map(({ id, input }) => ({ id, output: output ?? input }));
+const CASES = echoCases(10);
+const REGRESSED = ['c0', 'c1', 'c2'];
+const outputs = (wrong) => CASES.map(({ id, input }) => ({ id, output: wrong.includes(id) ? 'No.' : input }));
 const cwd = folderWith({
   'docket.yaml': {
     cases: 'cases.jsonl',
@@ -19,8 +20,8 @@ const cwd = folderWith({
     gate: { block_if: [], max_drop: null },
   },
   'cases.jsonl': CASES,
-  'old.jsonl': outputs(),
-  'new.jsonl': outputs('wrong'),
+  'old.jsonl': outputs([]),
+  'new.jsonl': outputs(REGRESSED),
 });
 
 const said = [];
@@ -38,6 +39,7 @@ beforeAll(async () => {
 afterAll(() => workspace.close());
 
 test('at its start the server decides what was answered, also after a run that cannot be decided', async () => {
+  expect(await runStatus(workspace, older)).toMatchObject({ decision: 'awaiting_review' });
   await accept(older, 'c0');
   const decider = new Decider(workspace);
   const decide = decider.decide.bind(decider);
@@ -50,11 +52,11 @@ test('at its start the server decides what was answered, also after a run that c
 
 test('answers that overlap all get into a sealed decision', async () => {
   const decider = new Decider(workspace);
-  const answer = async ({ id }) => {
+  const answer = async (id) => {
     await accept(newer, id);
     await decider.decide(newer);
   };
-  await Promise.all(CASES.map(answer));
+  await Promise.all(REGRESSED.map(answer));
   await decider.close();
   expect(await runStatus(workspace, newer)).toMatchObject({ decision: 'pass', stale: null });
 });
