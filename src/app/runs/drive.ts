@@ -25,7 +25,8 @@ const OTHERS_MS = 400;
 const NUDGE_MS = 2000;
 /** A server or a store that fails for this long is reported. The run stays resumable. */
 const PATIENCE_MS = 60_000;
-const FEW_SAMPLES = 1000;
+/** At twice as many, slower promises cost all that the thread does. */
+const FEW_SAMPLES = 500;
 
 export interface Progress extends Omit<Counters, 'revision'> {
   run: string;
