@@ -22,6 +22,9 @@ const common = {
   maxHeartbeatThrottleInterval: '1s',
 } as const;
 
+/** A worker takes tasks also while its process is blocked, one for each slot, and each has to time out. */
+const FEWEST_SLOTS = { maxConcurrentWorkflowTaskExecutions: 2, maxConcurrentActivityTaskExecutions: 1 };
+
 /** Does what a first connection would, and needs no server for. */
 export function prepareWorkers(): void {
   installRuntime();
@@ -34,7 +37,7 @@ export async function connectWorkers({ connectionOptions }: TemporalPlace): Prom
 }
 
 /** Runs workflows and, given a store, the gate. It needs no suite file or key. */
-export async function createGateWorker(place: WorkerPlace, dependencies?: GateDependencies, { onMainThread = false } = {}): Promise<Worker> {
+export async function createGateWorker(place: WorkerPlace, dependencies?: GateDependencies, { onMainThread = false, onlyDecides = false } = {}): Promise<Worker> {
   const { createGateActivities } = await import('../activities/gate');
   const listeners = process.listeners('unhandledRejection');
   const worker = await Worker.create({
@@ -46,6 +49,7 @@ export async function createGateWorker(place: WorkerPlace, dependencies?: GateDe
     stickyQueueScheduleToStartTimeout: '1s',
     // It means only this, and no time limit on workflow code.
     debugMode: onMainThread,
+    ...(onlyDecides && FEWEST_SLOTS),
   });
   // The SDK's own would end the command for any promise that nobody waits for.
   for (const added of onMainThread ? process.listeners('unhandledRejection') : [])

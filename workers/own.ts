@@ -57,7 +57,7 @@ export class OwnWorkers {
     const on = (taskQueue: string) => ({ connection, namespace: this.place.namespace, taskQueue });
 
     if (gateQueue !== undefined) {
-      this.add(createGateWorker(on(gateQueue), dependencies, { onMainThread }));
+      this.add(createGateWorker(on(gateQueue), dependencies, { onMainThread, onlyDecides: !work }));
       // The workflows' thread takes longest to load, so it gets going before this one loads anything more.
       await Promise.race([
         once(process, 'worker', { signal: this.closing.signal }).catch(() => undefined),

@@ -8,8 +8,7 @@ const MOST_KEPT = 3;
 
 /**
  * Keeps a run's session between answers, since starting a worker takes far longer than deciding. A worker keeps its
- * process alive, and Temporal has no `unref`. So it stays a minute in a process that serves, and elsewhere only for an
- * answer that follows at once.
+ * process alive, and Temporal has no `unref`. So one is kept only while the process serves, and would stay anyway.
  */
 export class KeptSessions {
   private readonly kept = new Map<string, { session: Session; looks: NodeJS.Timeout }>();
@@ -24,7 +23,7 @@ export class KeptSessions {
 
   /** `false`: it stays the caller's. */
   keep(run: string, session: Session): boolean {
-    if (this.closed || this.kept.has(run)) return false;
+    if (this.closed || this.kept.has(run) || !isServing()) return false;
     const [oldest] = this.kept.keys();
     if (oldest !== undefined && this.kept.size >= MOST_KEPT) void this.release(oldest);
     const until = Date.now() + LONGEST_IDLE_MS;
