@@ -21,7 +21,8 @@ export function createGateActivities(dependencies: GateDependencies): GateActivi
       return work;
     },
     checkSettled: async (id) => checkSettled(db, await getRun(db, id), clock()),
-    planExtraWork: async (id, request) => (await import('../src/engine/extra-work')).planExtraWork(db, await getRun(db, id), request, clock()),
+    planExtraWork: async (id, request) =>
+      (await import('../src/engine/extra-work')).planExtraWork(db, await getRun(db, id), request, clock()),
     endWork: async (id, request, halt) => endWork(store, await getRun(db, id), request, halt, clock()),
     statistics: async (id) => tallyRun(db, await getRun(db, id), clock()),
     async decideAndSeal(id) {

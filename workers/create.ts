@@ -37,7 +37,11 @@ export async function connectWorkers({ connectionOptions }: TemporalPlace): Prom
 }
 
 /** Runs workflows and, given a store, the gate. It needs no suite file or key. */
-export async function createGateWorker(place: WorkerPlace, dependencies?: GateDependencies, { onMainThread = false, onlyDecides = false } = {}): Promise<Worker> {
+export async function createGateWorker(
+  place: WorkerPlace,
+  dependencies?: GateDependencies,
+  { onMainThread = false, onlyDecides = false } = {},
+): Promise<Worker> {
   const { createGateActivities } = await import('../activities/gate');
   const listeners = process.listeners('unhandledRejection');
   const worker = await Worker.create({

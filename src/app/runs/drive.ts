@@ -168,7 +168,8 @@ class Driver {
     // A kept session has no worker that samples.
     if (work) await kept.release(run.id);
     const onMainThread = this.needsNoThread(next);
-    const session = kept.take(run.id) ?? (await Session.open({ home, store, clock, team, say, run, work, onMainThread }));
+    const session =
+      kept.take(run.id) ?? (await Session.open({ home, store, clock, team, say, run, work, onMainThread }));
     session.onSealed = this.hear;
     return session;
   }
