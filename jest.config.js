@@ -15,6 +15,8 @@ module.exports = {
   testSequencer: '<rootDir>/test/support/sequencer.cjs',
   // Many tests wait for a timer or another process, so there are more workers than cores.
   maxWorkers: require('node:os').availableParallelism() + 1,
+  // What a test file leaves running holds its modules in memory, and slows the promises of later files.
+  workerIdleMemoryLimit: '600MB',
   maxConcurrency: 2,
   testTimeout: 240_000,
 };

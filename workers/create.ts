@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import { WorkflowService } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { GateDependencies, WorkDependencies } from '../activities/dependencies';
@@ -7,6 +6,7 @@ import type { Sender } from '../src/integrations/notify/deliver';
 import { installRuntime } from '../src/temporal/install';
 import type { TemporalPlace } from '../src/temporal/place';
 import { type ScheduleActivities, sendingQueue } from '../workflows/messages';
+import { IDENTITY } from './identity';
 import { sharingOptions } from './load-aware-slots';
 
 export interface WorkerPlace {
@@ -18,9 +18,12 @@ export interface WorkerPlace {
 }
 
 const common = {
-  identity: `docket-${process.pid}@${hostname()}`,
+  identity: IDENTITY,
   maxHeartbeatThrottleInterval: '1s',
 } as const;
+
+/** A worker takes tasks also while its process is blocked, one for each slot, and each has to time out. */
+const FEWEST_SLOTS = { maxConcurrentWorkflowTaskExecutions: 2, maxConcurrentActivityTaskExecutions: 1 };
 
 /** Does what a first connection would, and needs no server for. */
 export function prepareWorkers(): void {
@@ -34,7 +37,11 @@ export async function connectWorkers({ connectionOptions }: TemporalPlace): Prom
 }
 
 /** Runs workflows and, given a store, the gate. It needs no suite file or key. */
-export async function createGateWorker(place: WorkerPlace, dependencies?: GateDependencies): Promise<Worker> {
+export async function createGateWorker(
+  place: WorkerPlace,
+  dependencies?: GateDependencies,
+  { onlyDecides = false } = {},
+): Promise<Worker> {
   const { createGateActivities } = await import('../activities/gate');
   return Worker.create({
     ...place,
@@ -43,6 +50,7 @@ export async function createGateWorker(place: WorkerPlace, dependencies?: GateDe
     activities: dependencies && createGateActivities(dependencies),
     // How long a workflow waits for a worker that was killed.
     stickyQueueScheduleToStartTimeout: '1s',
+    ...(onlyDecides && FEWEST_SLOTS),
   });
 }
 

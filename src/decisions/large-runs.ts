@@ -15,6 +15,15 @@ const FIRST_HEAP = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 
 
 export const isLarge = (run: StoredRun): boolean => run.plan.dataset.cases > MOST_CASES_OF_SMALL_RUN;
 
+/** Each run's last job. An activity that Temporal tries again must not double the memory, or the work. */
+const lastJobs = new Map<string, Promise<unknown>>();
+
+function afterOthers(run: StoredRun, work: () => Promise<unknown>): Promise<unknown> {
+  const job = (lastJobs.get(run.id) ?? Promise.resolve()).then(work, work);
+  lastJobs.set(run.id, job);
+  return job.finally(() => lastJobs.get(run.id) === job && lastJobs.delete(run.id));
+}
+
 async function runThread(job: GateJob, resourceLimits?: typeof FIRST_HEAP) {
   const thread = new Worker(packageFile('dist', 'gate-thread.js'), { workerData: job, resourceLimits });
   const answers: unknown[] = [];
@@ -43,8 +52,8 @@ export function onGateThread<Name extends keyof GateJobs>(
     secrets: knownSecrets(),
     given,
   };
-  return runThread(job, FIRST_HEAP).catch((error) => {
+  return afterOthers(run, () => runThread(job, FIRST_HEAP).catch((error) => {
     if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
     return runThread(job);
-  }) as ReturnType<GateJobs[Name]>;
+  })) as ReturnType<GateJobs[Name]>;
 }
