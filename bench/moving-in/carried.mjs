@@ -53,5 +53,6 @@ else {
     'assertions as written': share('written_assertions'),
     'of those, in suites with only a stand-in': share('written_assertions', isStandIn),
     'assertions, once for each case': share('assertions'),
+    'of those, only a score': results.reduce((sum, result) => sum + (result.tracked_assertions ?? 0), 0),
   });
 }

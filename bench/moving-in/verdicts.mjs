@@ -10,7 +10,7 @@ import { assertionsIn, configsIn, found } from './examples.mjs';
 if (Object.keys(networkInterfaces()).length > 0) throw new Error('promptfoo runs only in a new network namespace.');
 
 const READS_THE_OUTPUT =
-  /^(not-)?(equals|i?contains(-any|-all|-json)?|starts-with|regex|is-json|is-xml|is-sql|levenshtein|bleu|word-count|javascript|python|ruby)$/;
+  /^(not-)?(equals|i?contains(-any|-all|-json)?|starts-with|regex|is-json|is-xml|is-sql|levenshtein|bleu|gleu|rouge-[nls]|word-count|javascript|python|ruby)$/;
 const USUAL_OUTPUTS = ['', ' ', 'One.\nTwo.\nThree.', '{"a": 1}', 'A long reply. '.repeat(80)];
 const REPLAY = `module.exports = class {
   id() { return 'replay'; }
@@ -56,11 +56,13 @@ async function byPromptfoo(cwd) {
   await timed(peer('promptfoo/node_modules/.bin/promptfoo'), args, { cwd, env, statuses: [0, 100] });
   const { results } = JSON.parse(readFileSync(join(cwd, 'theirs.json'), 'utf8')).results;
   const outcomeOf = ({ success, failureReason }) => (success ? 'pass' : failureReason === 2 ? 'error' : 'fail');
-  return new Map(results.map((result) => [result.vars.n, outcomeOf(result)]));
+  return new Map(
+    results.map((result) => [result.vars.n, { outcome: outcomeOf(result), score: result.namedScores?.kept }]),
+  );
 }
 
 async function byDocket(cwd) {
-  // For the parser of is-sql.
+  // For the packages of is-sql and rouge.
   symlinkSync(benchFile('../.peers/promptfoo/node_modules'), join(cwd, 'node_modules'));
   const imported = await docket(cwd, ['import', 'promptfoo', '.', '--out', 'suite', '--json']);
   const listed = new Set(JSON.parse(imported.stdout).cases_for_a_person);
@@ -68,10 +70,14 @@ async function byDocket(cwd) {
   const numberOf = (id) => Number(id.slice('test-'.length)) - 1;
   // That safeguard fails a case only where its own graders passed it.
   const outcomeOf = ({ outcome, failed_graders }) => (failed_graders.includes('empty_reply') ? 'empty' : outcome);
-  return new Map(cases.map(({ id, candidate }) => [numberOf(id), listed.has(id) ? 'listed' : outcomeOf(candidate)]));
+  const resultOf = ({ id, candidate }) => ({
+    outcome: listed.has(id) ? 'listed' : outcomeOf(candidate),
+    score: Object.entries(candidate.scores ?? {}).find(([name]) => name.startsWith('kept_score'))?.[1],
+  });
+  return new Map(cases.map((one) => [numberOf(one.id), resultOf(one)]));
 }
 
-const isPassInOne = ({ ours, theirs }) => ours === 'empty' || [ours, theirs].includes('pass');
+const isPass = (outcome) => outcome === 'pass' || outcome === 'empty';
 
 async function compare(title, trials, { 'promptfooconfig.json': config, ...files } = {}) {
   const tests = trials.map(({ test }, n) => ({ ...test, vars: { ...test.vars, n } }));
@@ -82,9 +88,13 @@ async function compare(title, trials, { 'promptfooconfig.json': config, ...files
     'promptfooconfig.json': JSON.stringify({ ...config, prompts: ['{{n}}'], providers: ['file://replay.cjs'], tests }),
   };
   const [theirs, ours] = await withFolder(project, async (cwd) => [await byPromptfoo(cwd), await byDocket(cwd)]);
-  const graded = trials.map((trial, n) => ({ ...trial, theirs: theirs.get(n), ours: ours.get(n) }));
+  const graded = trials.map((trial, n) => ({ ...trial, theirs: theirs.get(n).outcome, ours: ours.get(n).outcome }));
   const compared = graded.filter((trial) => trial.ours !== 'listed');
-  const differing = compared.filter((trial) => (trial.ours === 'empty' ? 'pass' : trial.ours) !== trial.theirs);
+  const agreeing = compared.filter((trial) => isPass(trial.ours) === isPass(trial.theirs));
+  const differing = compared.filter((trial) => (isPass(trial.ours) ? 'pass' : trial.ours) !== trial.theirs);
+  const tracked = trials.flatMap((trial, n) => ('score' in trial ? [[theirs.get(n).score, ours.get(n).score]] : []));
+  const sameScores = tracked.filter(([a, b]) => Math.abs(a - b) < 1e-9);
+  const agreeingWith = (holds) => agreeing.filter(holds).length;
   const names = (some) => new Set(some.map(({ name, test }) => name ?? JSON.stringify(test)));
   const [passing, failing] = ['pass', 'fail'].map((outcome) => names(compared.filter(({ ours }) => ours === outcome)));
   console.log(title);
@@ -95,11 +105,16 @@ async function compare(title, trials, { 'promptfooconfig.json': config, ...files
     assertions: names(compared).size,
     'seen to pass and to fail': [...passing].filter((name) => failing.has(name)).length,
     'pairs of an assertion and an output': compared.length,
-    'the same verdict': compared.length - differing.length,
-    'of those, a pass that empty_reply then fails': compared.filter(({ ours }) => ours === 'empty').length,
-    'an error in one, a failure in the other': differing.filter((one) => !isPassInOne(one)).length,
+    "the same pass or not-pass (promptfoo's success)": agreeing.length,
+    'of those, labelled an error by promptfoo': agreeingWith(({ theirs }) => theirs === 'error'),
+    'of those errors, a failure here': agreeingWith(({ theirs, ours }) => theirs === 'error' && ours === 'fail'),
+    'a failure in promptfoo and an error here': agreeingWith(
+      ({ theirs, ours }) => theirs === 'fail' && ours === 'error',
+    ),
+    'a pass in both that empty_reply then fails': agreeingWith(({ ours }) => ours === 'empty'),
+    ...(tracked.length > 0 && { 'tracked scores': tracked.length, 'of those, the same': sameScores.length }),
   });
-  if (differing.some(isPassInOne)) process.exitCode = 1;
+  if (agreeing.length < compared.length || sameScores.length < tracked.length) process.exitCode = 1;
 }
 
 function tableIn(name) {

@@ -64,6 +64,7 @@ export function describeGraders(
       version: fingerprint({ type, settings, files, patterns, judge }),
       ...(grader?.stage !== undefined && { stage: grader.stage }),
       ...(grader && isLowerBetter(grader) && { better: 'lower' }),
+      ...(grader?.max_drop === false && { max_drop: false }),
       ...(scale && { scale }),
       ...(measure && { measure }),
       ...(judge && { judge }),

@@ -20,6 +20,7 @@ export const tolerance = z
 export const locale = text.optional().describe('How numbers and dates in text are written, such as de-DE.');
 export const ignoreCase = onOff('Ignore letter case.');
 export const exact = onOff('Take the text as written, with its white space, Unicode form and any code block.');
+export const maxDrop = onOff("With `false`, the gate's `max_drop` does not test this score.");
 /** The keys of a grader that measures. */
 export const scoring = {
   threshold: z
@@ -27,6 +28,7 @@ export const scoring = {
     .optional()
     .describe('The worst score that passes. Without it, the score is only kept.'),
   better: z.enum(['higher', 'lower']).optional().describe('Which way the score improves. Default: higher.'),
+  max_drop: maxDrop,
 };
 export const scale = z
   .tuple([z.preprocess(asNumber, z.number()), z.preprocess(asNumber, z.number())])

@@ -27,6 +27,9 @@ function failsAsEmpty({ suite, seed }: Plan, planned: ExperimentCase, { reply, s
     // A provider that refuses a probe may send no words.
     if (!grader && name === PROBE) return reply.ended === 'refused';
     if (!grader) return !FIELDS_PASSED_BY_SILENCE.includes(name);
+    // A score that the gate leaves out must not save a case either.
+    if (grader.max_drop === false && verdicts.some((one) => one.grader === name && one.verdict === 'scored'))
+      return false;
     return (grader.from ?? 'output') === 'output' && !grader.not && !graderDefinition(grader).passedBySilence;
   };
   return due.length > 0 && !due.some(asksForContent);

@@ -63,6 +63,8 @@ export interface GraderInfo {
   stage?: string;
   /** Set when a lower score is the better one. */
   better?: 'lower';
+  /** Set when the gate's `max_drop` does not test its score. */
+  max_drop?: false;
   /** Set when its scores cannot lie outside these ends. */
   scale?: Scale;
   /** The name of its score, such as `sentence BLEU`. */

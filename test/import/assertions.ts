@@ -1,5 +1,6 @@
 const js = (value, more = {}) => ({ type: 'javascript', value, ...more });
 const has = (value, more = {}) => ({ type: 'contains', value, ...more });
+const CAT = 'the cat sat on the mat';
 const FENCED = '```json\n{"a":1}\n```';
 const SCHEMA = { type: 'object', required: ['a'], properties: { a: { type: 'number' } } };
 const parsing = (...assert) => ({ options: { transform: 'JSON.parse(output)' }, assert });
@@ -91,19 +92,61 @@ const ASSERTIONS = [
   ],
   [{ type: 'is-xml', value: { requiredElements: ['a.b'] } }, 'module', ['<a><b>1</b></a>'], ['<a><c/></a>', '<b/>']],
   [{ assert: [has('x'), has('y', { weight: 0 })] }, 'contains', ['x'], ['y']],
+  [{ threshold: 0.5, assert: [has('x'), has('y'), has('z', { weight: 0 })] }, 'module', ['x'], ['z']],
+  [parsing(js('true'), js('output.a', { weight: 0 })), 'module', ['{"a":0}'], ['no']],
+  [{ assert: [has('x'), js('JSON.parse(output)', { weight: 0 })] }, 'contains', ['x'], ['1']],
+  [{ assert: [has('x'), has('y', { weight: 0, transform: 'JSON.parse(output)' })] }, 'contains', ['"x"'], ['x']],
+  [{ type: 'gleu', value: CAT }, 'module', ['The cat sat on the mat.', 'the cat sat on'], ['the cat sat', '...', '']],
+  [{ type: 'not-gleu', value: ['a dog', CAT], threshold: 0.3 }, 'module', ['a cat'], ['A dog.', 'the cat sat']],
+  [{ type: 'rouge-n', value: CAT }, 'module', ['On the mat the cat sat.', 'the cat sat on'], ['the the the cat', ' ']],
+  [{ type: 'not-rouge-n', value: "It's a cat.", threshold: 0.5 }, 'module', ['its cat'], ["it's a dog"]],
+  [{ type: 'rouge-l', value: CAT }, 'module', ['The cat sat on a mat'], ['mat the on sat cat the', '']],
+  [{ type: 'rouge-s', value: CAT, threshold: 0.5 }, 'module', ['the cat sat on a mat'], ['mat on cat', 'cat']],
+  [{ threshold: 0.8, assert: [{ type: 'rouge-n', value: CAT }, has('cat')] }, 'module', ['the cat sat'], ['cat']],
   [{ type: 'assert-set', threshold: 0.5, assert: [has('x'), has('y')] }, 'module', ['y'], ['z']],
   [{ type: 'assert-set', assert: [has('x'), has('y')] }, 'contains', ['xy'], ['y']],
 ];
 
+const weightless = (assertion) => ({ ...assertion, weight: 0, metric: 'kept' });
+
+/** An assertion that cannot fail, and by reply the score that promptfoo 0.126.0 gives its metric. */
+const TRACKED = [
+  [weightless(has('cat')), { cat: 1, dog: 0 }],
+  [weightless({ type: 'not-regex', value: '^c' }), { cat: 0, dog: 1 }],
+  [weightless(js('output.length - 4')), { cat: -1, 'a long cat': 6 }],
+  [weightless(js("({ pass: false, score: 0.25, reason: 'r' })")), { cat: 0.25 }],
+  [weightless({ type: 'python', value: 'len(output) / 2' }), { cat: 1.5 }],
+  [weightless({ type: 'not-gleu', value: 'a big cat' }), { 'a big': 0.5 }],
+  [
+    { type: 'rouge-n', value: 'a big cat', threshold: 0, metric: 'kept' },
+    { cat: 0.5, dog: 0 },
+  ],
+  [
+    { type: 'assert-set', threshold: 0, assert: [has('cat', { metric: 'kept' })] },
+    { cat: 1, dog: 0 },
+  ],
+];
+
 /** One test for each reply. The provider answers a prompt with the reply of that number. */
-export const TRIALS = ASSERTIONS.flatMap(([given, grader, passing, failing]) =>
-  [...passing, ...failing].map((reply) => ({
-    test: given.type ? { assert: [given] } : given,
-    grader,
-    reply,
-    outcome: passing.includes(reply) ? 'pass' : 'fail',
-  })),
-);
+export const TRIALS = [
+  ...ASSERTIONS.flatMap(([given, grader, passing, failing]) =>
+    [...passing, ...failing].map((reply) => ({
+      test: given.type ? { assert: [given] } : given,
+      grader,
+      reply,
+      outcome: passing.includes(reply) ? 'pass' : 'fail',
+    })),
+  ),
+  ...TRACKED.flatMap(([assertion, scores]) =>
+    Object.entries(scores).map(([reply, score]) => ({
+      test: { assert: [{ type: 'regex', value: '.' }, assertion] },
+      grader: 'regex',
+      reply,
+      outcome: 'pass',
+      score,
+    })),
+  ),
+];
 
 export const PROJECT = {
   'promptfooconfig.json': {

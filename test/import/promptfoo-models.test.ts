@@ -107,6 +107,8 @@ test('a transform that is broken is an error, and an output that it cannot read 
   expect((await tried(['echo'], tests, () => '')).found).toEqual(['error', 'error', 'fail']);
 });
 
+const META = { base_url: 'https://api.meta.ai/v1', api_key_env: 'MODEL_API_KEY' };
+
 test.each([
   ['openai:agents-api:gpt-6', undefined],
   ['azure:later-api:ours', undefined],
@@ -116,6 +118,15 @@ test.each([
   [{ id: 'anthropic:claude-x', config: { stream: true } }, { stream: true }],
   [{ id: 'anthropic:claude-x', config: { effort: 'low' } }, { params: { output_config: { effort: 'low' } } }],
   [{ id: 'openai:m', config: { functionToolCallbacks: { add: '() => 1' } } }, undefined],
+  [
+    { id: 'meta:muse-spark-1.1', config: { reasoning_effort: 'high', max_tokens: 9 } },
+    { ...META, api: 'responses', params: { temperature: 0, reasoning: { effort: 'high' }, max_output_tokens: 9 } },
+  ],
+  [
+    { id: 'meta:chat:muse-spark-1.1', config: { temperature: 1, max_tokens: 9 } },
+    { ...META, params: { temperature: 1, max_completion_tokens: 9 } },
+  ],
+  ['meta:messages:muse-spark-1.1', undefined],
   ['moonshot:kimi-k2', { base_url: 'https://api.moonshot.ai/v1', api_key_env: 'MOONSHOT_API_KEY' }],
 ])('the provider %j becomes just %j', async (provider, keys) => {
   const suite = await imported('promptfoo', { 'config.json': { prompts: ['Hello'], providers: [provider] } });

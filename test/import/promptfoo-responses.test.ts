@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectIn } from '../support/docket';
-import { imported, outcomes } from '../support/imports';
+import { imported, outcomes, pointedAt, withPackage } from '../support/imports';
 import { startProvider } from '../support/provider';
 import { EMBEDDERS, RESPONSES } from './responses';
 
@@ -75,6 +75,9 @@ test.each([
   ['file://own.cjs', { ...py('context["metadata"]["ok"]'), transform: 'output.trim()' }],
   ['file://own.cjs', { type: 'ruby', value: 'context["metadata"]["ok"]' }],
   ['echo', { type: 'similar', value: 'a', provider: 'bedrock:embeddings:cohere.embed-v4' }],
+  ['echo', { type: 'similar', value: 'a', provider: 'vertex:embedding:gemini-embedding-2' }],
+  ['file://own.cjs', { type: 'not-skill-used', value: { name: 'a', min: 2 } }],
+  ['file://own.cjs', { type: 'skill-used', value: { name: 'a', min: 0 } }],
   ['echo', { type: 'similar', value: ['a', 'b'], provider: 'transformers:feature-extraction:own/small' }],
   ['echo', { type: 'similar', value: 'a', provider: { id: 'file://letters.cjs', config: { apiKey: 'secret' } } }],
   [
@@ -111,6 +114,39 @@ test('Titan embeds, a token classifier finds entities, and a missing package is 
   const env = { AWS_ENDPOINT_URL_BEDROCK_RUNTIME: origin, AWS_BEARER_TOKEN_BEDROCK: 'test-key', NAMES_URL: origin };
   await expectOutcomes(await suiteOf('file://own.cjs', trials), trials, env).finally(() => service.close());
   expect(service.requests.map(({ path }) => path)).toContain('/model/amazon.titan-embed-text-v2%3A0/invoke');
+});
+
+test('Vertex AI embeds, so does OpenAI after any transform, and no list of skills is no proof', async () => {
+  const vectorOf = (text) => ({ near: [1, 0], far: [0, 1] })[text];
+  const service = await startProvider(({ path, body }) => {
+    if (path === '/token') return { body: { access_token: 'token-of-google', expires_in: 3600 } };
+    if (path === '/v1/embeddings') return { body: { data: [{ embedding: vectorOf(body.input) }] } };
+    return { body: { predictions: [{ embeddings: { values: vectorOf(body.instances[0].content) } }] } };
+  });
+  const provider = { id: 'vertex:embedding:text-embedding-005', config: { projectId: 'ours', taskType: 'CLUSTERING' } };
+  const vertex = { type: 'similar', value: 'near', provider };
+  const lowered = { type: 'similar', value: 'near', transform: 'output.toLowerCase()' };
+  const trials = [
+    [vertex, 'near', 'pass'],
+    [vertex, 'far', 'fail'],
+    [{ ...vertex, type: 'not-similar' }, 'odd', 'error'],
+    [lowered, 'NEAR', 'pass'],
+    [lowered, 'FAR', 'fail'],
+    [{ type: 'not-skill-used', value: 'a' }, 'Hi.', 'error'],
+  ].map(([assertion, output, outcome]) => [assertion, { output }, outcome]);
+  const suite = await suiteOf('file://own.cjs', trials);
+  const account = { client_id: 'a', client_secret: 'b', refresh_token: 'c', token_url: `${service.origin}/token` };
+  const credentials = join(suite.cwd, 'credentials.json');
+  writeFileSync(credentials, JSON.stringify({ type: 'external_account_authorized_user', ...account }));
+  withPackage(suite.cwd, 'google-auth-library');
+  const google = { GOOGLE_APPLICATION_CREDENTIALS: credentials, GOOGLE_VERTEX_BASE_URL: service.origin };
+  const env = { ...pointedAt(service), ...google, GOOGLE_CLOUD_PROJECT: 'other' };
+  await expectOutcomes(suite, trials, env).finally(() => service.close());
+  expect(service.requests.find(({ path }) => path.endsWith(':predict'))).toMatchObject({
+    path: '/v1/projects/ours/locations/us-central1/publishers/google/models/text-embedding-005:predict',
+    headers: { authorization: 'Bearer token-of-google' },
+    body: { instances: [{ task_type: 'CLUSTERING' }], parameters: { autoTruncate: false } },
+  });
 });
 
 test('Llama Guard is shown the prompt that a recorded output answers, if there is one', async () => {

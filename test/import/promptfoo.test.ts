@@ -381,7 +381,6 @@ test.each([
   [{ assert: [has('a')], vars: { q: 'file://scan.pdf' } }, ['assertion contains']],
   [{ options: { transformVars: '({})' } }, ['setting test']],
   [{ assert: [], provider: 'echo' }, ['setting test']],
-  [{ assert: [has('a')], threshold: 0 }, ['assertion contains']],
   [{ assert: [{ ...has('a'), normalizeUnicode: true }] }, ['assertion contains']],
   [{ assert: [{ type: 'javascript', value: 'context.providerResponse.cached' }] }, ['assertion javascript']],
   [{ assert: [{ type: 'trace-span-count', value: { pattern: '*', min: 0 } }] }, ['assertion trace-span-count']],

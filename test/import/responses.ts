@@ -5,6 +5,8 @@ const HOPS = py(
 );
 const flagged = (flagged) => ({ guardrails: { flagged } });
 const HAS_IMAGE = js('(context.providerResponse?.images?.length ?? 0) > 0');
+const skill = (value, type = 'skill-used') => ({ type, value });
+const used = (...skillCalls) => ({ metadata: { skillCalls } });
 const near = (provider, type = 'similar') => ({ type, value: 'aab', threshold: 0.9, provider });
 
 /**
@@ -37,6 +39,19 @@ export const RESPONSES = [
     [assertion, { metadata: { hops: 3 } }, 'fail'],
     [assertion, {}, 'fail'],
   ]),
+  [skill('review'), used({ name: 'review' }), 'pass'],
+  [skill('review'), used({ name: 'Review' }, { name: 'review', is_error: true }), 'fail'],
+  [skill('review'), {}, 'fail'],
+  [skill(['a', 'b']), used({ name: 'b' }, { name: 'a' }), 'pass'],
+  [skill(['a', 'b']), used({ name: 'b' }), 'fail'],
+  [skill(['a', 'b'], 'not-skill-used'), used({ name: 'b' }), 'fail'],
+  [skill(['a', 'b'], 'not-skill-used'), used(), 'pass'],
+  [skill({ pattern: 'pdf-*', min: 2 }), used({ name: 'pdf-read' }, { name: 'PDF-fill' }), 'pass'],
+  [skill({ pattern: 'pdf-*', min: 2 }), used({ name: 'pdf-read' }, { name: 'a' }), 'fail'],
+  [skill({ name: 'a', max: 1 }), used(), 'pass'],
+  [skill({ name: 'a', max: 1 }), used({ name: 'a' }, { name: 'a' }), 'fail'],
+  [skill({ name: 'a', max: 0 }, 'not-skill-used'), used({ name: 'a' }), 'fail'],
+  [skill({ name: 'a', max: 0 }, 'not-skill-used'), used({ name: 'b' }), 'pass'],
   [near('file://letters.cjs'), { output: 'aaab' }, 'pass'],
   [near('file://letters.cjs'), { output: 'abb' }, 'fail'],
   [near('file://letters.cjs'), { output: 'none' }, 'fail'],

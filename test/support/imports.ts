@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { importSuite } from '../../src/app/setup/import';
 import { folderWith } from './folders';
@@ -30,6 +30,12 @@ export async function imported(tool, files, options = {}) {
     config: parse(read('docket.yaml')),
     rows: lines.map((line) => JSON.parse(line)),
   };
+}
+
+/** As if the user had installed it. */
+export function withPackage(cwd, name) {
+  mkdirSync(join(cwd, 'node_modules'), { recursive: true });
+  symlinkSync(resolve('node_modules', name), join(cwd, 'node_modules', name));
 }
 
 export const outcomes = (report) =>

@@ -20,6 +20,8 @@ export interface ImportResult extends WrittenSuite {
   assertions: { total: number; converted: number; not_converted: number };
   /** For promptfoo: each counts once, and as converted only if it is for all its cases. */
   written_assertions: { total: number; converted: number } | null;
+  /** Of the converted ones, once for each case, those that only give a score, as they did before. */
+  tracked_assertions: number;
   not_converted: NotConverted[];
   /** The cases that lost a check or had none, and wait for a person's verdict. */
   cases_for_a_person: string[];
@@ -60,6 +62,7 @@ export async function importSuite(
     assertions: { total: converted + lost, converted, not_converted: lost },
     written_assertions:
       written.length > 0 ? { total: written.length, converted: written.filter(Boolean).length } : null,
+    tracked_assertions: cases.flatMap(({ checks }) => checks.filter(({ isTracked }) => isTracked)).length,
     not_converted: notConverted,
     cases_for_a_person: cases.map(({ id }) => id).filter((id) => waiting.has(id)),
     notes: [...notes],

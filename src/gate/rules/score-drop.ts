@@ -32,7 +32,7 @@ export function applyScoreDrops(evidence: Evidence): AppliedRule[] {
   const { format, suite } = evidence.plan;
   if (format === 1 || suite.gate.max_drop === null) return [];
   const maxDrop = numberOf(suite.gate.max_drop);
-  const graders = scoringGraders(evidence);
+  const graders = scoringGraders(evidence).filter((name) => evidence.plan.graders[name]?.max_drop !== false);
   const counted = graders.length > 0 ? evidence.rows.filter(({ waived }) => !waived) : [];
   const asSeen = graders.map((grader) => lossOf(evidence, grader, maxDrop, counted, AS_SEEN).p ?? 1);
 

@@ -3,7 +3,7 @@ import type { Json } from '../../common/json';
 import { plural, someOf } from '../../common/words';
 import type { Reply } from '../../model/response';
 import { defineGrader } from '../define';
-import { comparing, share } from '../keys';
+import { comparing, maxDrop, share } from '../keys';
 import { RANKING_MEASURES, type RankingMeasure, relevantRanks } from '../measures/ranking';
 import { asList, gainsOf, idsOf, relevantIn } from '../measures/relevance';
 import { asStructure } from '../reading/json-text';
@@ -51,6 +51,7 @@ export const retrievalGrader = defineGrader({
       .describe('Default: ndcg.'),
     k: z.int().min(1).optional().describe('How many of the first documents count. Default: all.'),
     threshold: share.describe('The worst score that passes. Without it, the score is only kept.'),
+    max_drop: maxDrop,
   },
   by: 'code',
   referenceForm: 'sources',

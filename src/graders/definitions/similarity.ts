@@ -3,7 +3,7 @@ import { asText, type Json } from '../../common/json';
 import { embedderSchema } from '../../systems/providers/settings';
 import { expectedTexts } from '../code/check';
 import { defineGrader } from '../define';
-import { comparing, exact, ignoreCase, share } from '../keys';
+import { comparing, exact, ignoreCase, maxDrop, share } from '../keys';
 import { containment, edits, rougeL, sharedCharacters, sharedWords } from '../measures/overlap';
 import { bleu, chrf } from '../measures/translation';
 import { comparable } from '../reading/text';
@@ -47,6 +47,7 @@ export const similarityGrader = defineGrader({
       .describe('Default: characters.'),
     threshold: share.describe('The lowest score that passes. Default: 0.8 for the first three measures, else none.'),
     max_distance: z.int().min(0).optional().describe('The most character edits that pass, in place of a threshold.'),
+    max_drop: maxDrop,
     embedder: embedderSchema.optional().describe('The model of `measure: embedding`.'),
     ignore_case: ignoreCase,
     exact,

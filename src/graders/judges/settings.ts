@@ -65,7 +65,7 @@ export function judgeFingerprint(
 ): string {
   // Property fields share a prompt, but a judge that finds facts well may still misread actions.
   const instructions = isJudge(grader)
-    ? [promptOf(grader), { ...grader, where: undefined, stage: undefined, judge: undefined }]
+    ? [promptOf(grader), { ...grader, where: undefined, stage: undefined, judge: undefined, max_drop: undefined }]
     : [name, prompts.PROPERTY_PROMPT, prompts.ITEM_QUESTIONS, prompts.ACTION_MEANINGS];
   return fingerprint({ type, model, params, instructions });
 }

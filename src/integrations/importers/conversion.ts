@@ -50,6 +50,8 @@ export interface Check {
   value?: Json;
   /** A plainer grader with the value built in, taken if the cases have only a few different ones. */
   fixed?: JsonObject;
+  /** It gives a score and no verdict, so its case needs another check. */
+  isTracked?: true;
 }
 
 export interface ImportedCase {

@@ -19,8 +19,9 @@ function withFixedGraders(cases: ImportedCase[]): (check: Check) => Check {
   const kinds = new Map<string, Set<string>>();
   for (const { name, fixed } of cases.flatMap(({ checks }) => checks))
     if (fixed) kinds.set(name, (kinds.get(name) ?? new Set<string>()).add(canonicalJson(fixed)));
-  return (check) =>
-    check.fixed && (kinds.get(check.name)?.size ?? 0) <= MOST_FIXED ? { name: check.name, grader: check.fixed } : check;
+  // A tracked score stays with one grader, so that it has one mean.
+  const isFew = ({ name, isTracked }: Check) => (kinds.get(name)?.size ?? 0) <= (isTracked ? 1 : MOST_FIXED);
+  return (check) => (check.fixed && isFew(check) ? { name: check.name, grader: check.fixed } : check);
 }
 
 function groupsOf(cases: ImportedCase[]): Group[] {

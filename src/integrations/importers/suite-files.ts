@@ -129,7 +129,7 @@ function partFiles({ suiteFile, casesFile, name, cases, systems }: Part, convers
 export function suiteFiles(conversion: Conversion, name: string, origin: string) {
   const { cases, notConverted, lost } = conversion;
   for (const { id, checks } of cases) if (lost.has(id)) checks.push(inPlaceOf(lost.get(id) ?? []));
-  const unchecked = cases.filter(({ checks }) => checks.length === 0);
+  const unchecked = cases.filter(({ checks }) => checks.every(({ isTracked }) => isTracked));
   for (const { checks } of unchecked) checks.push(ASK_A_PERSON);
   const parts = partsOf(conversion, name);
   const suites = parts.map(({ suiteFile }) => suiteFile);

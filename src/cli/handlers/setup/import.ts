@@ -40,11 +40,12 @@ export const importCommand =
   (tool: Tool): Handler<ImportOptions & { out: string }, [string]> =>
   async ({ workspace, args: [file], flags, answer }) => {
     const result = await importSuite(workspace, tool, file, flags);
-    const { assertions, graders, not_converted } = result;
+    const { assertions, tracked_assertions: tracked, graders, not_converted } = result;
     const next = runCommandOf(result);
     const leftOut = not_converted.filter(({ kind }) => kind === 'case').length;
     const apart = leftOut > 0 ? `, not counting those of the ${count(leftOut)} left out below` : '';
-    const tally = `Converted ${count(assertions.converted)} of ${plural(assertions.total, 'assertion')}${apart}; the suite has ${plural(graders.length, 'grader')}.`;
+    const scores = tracked > 0 ? ` (${count(tracked)} only for a score)` : '';
+    const tally = `Converted ${count(assertions.converted)} of ${plural(assertions.total, 'assertion')}${scores}${apart}; the suite has ${plural(graders.length, 'grader')}.`;
     await answer({ ...result, next }, (screen) => [
       wrote(result, screen),
       ...bullets([...(assertions.total > 0 ? [tally] : []), ...remarks(result)], screen),

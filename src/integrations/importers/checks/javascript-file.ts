@@ -74,6 +74,7 @@ const TESTS = {
   levenshtein: (text, { value, threshold = 5 }) => withinEdits(text, value, threshold),
   latency: (_, { threshold }, sample) => known(sample.latency_ms, 'latency') <= threshold,
   cost: (_, { threshold }, sample) => known(sample.cost_usd, 'cost') <= threshold,
+  spend: (_, __, sample) => ({ holds: true, score: known(sample.cost_usd, 'cost') }),
   'word-count'(text, { value }) {
     const { min = 0, max = Infinity } = typeof value === 'object' ? value : { min: value, max: value };
     const count = text.match(/\S+/g)?.length ?? 0;
@@ -236,10 +237,10 @@ async function run(check, sample, missed) {
 
 export default async function grade(sample) {
   const missed = [];
-  const { pass, reason } = await run(sample.reference, sample, missed);
+  const { pass, score, reason, broken } = await run(sample.reference, sample, missed);
   const lack = missed.find(({ mayFail }) => pass || !mayFail);
   if (lack) throw lack;
-  return { pass, reason };
+  return sample.reference.tracked && !broken ? { score, reason } : { pass, reason };
 }
 `;
 

@@ -1,13 +1,30 @@
 import { SERVICES } from './javascript-services';
 
-const TRACES = String.raw`
+const PATTERNS = String.raw`
 /** In a pattern, * is any text and ? is any character. */
 function fits(name, pattern = '*') {
   const source = pattern.replace(/[^\w*?]/g, '\\$&').replaceAll('*', '.*').replaceAll('?', '.');
   return new RegExp('^' + source + '$', 'i').test(name);
 }
-const patternOf = (step) => (typeof step === 'string' ? step : step.pattern || step.name);
 const within = (count, { min = 0, max = Infinity }) => count >= min && count <= max;
+`;
+
+const SKILLS = String.raw`
+TESTS['skill-used'] = (_, { value, not = false }, sample) => {
+  const listed = responseOf(sample).metadata?.skillCalls;
+  const calls = (Array.isArray(listed) ? listed : []).filter((call) => typeof call?.name === 'string' && call.is_error !== true);
+  const countOf = ({ name, pattern }) => calls.filter((call) => (!name || call.name === name.trim()) && fits(call.name, pattern?.trim())).length;
+  const wanted = [value].flat().map((one) => (typeof one === 'string' ? { name: one } : one));
+  const holds = not
+    ? wanted.some((one) => countOf(one) > 0)
+    : wanted.every((one) => within(countOf(one), { min: one.max === undefined ? 1 : 0, ...one }));
+  if (holds !== not && !Array.isArray(listed)) throw new Error('the response has no list in metadata.skillCalls');
+  return { holds, score: Number(holds), seen: 'it used ' + (calls.map(({ name }) => name).join(', ') || 'no skill') };
+};
+`;
+
+const TRACES = String.raw`
+const patternOf = (step) => (typeof step === 'string' ? step : step.pattern || step.name);
 
 function spansOf({ spans }, pattern) {
   if (!spans?.length) throw new Error('the system made no span that Docket received');
@@ -72,7 +89,7 @@ Object.assign(TESTS, {
 });
 `;
 
-const BLEU = String.raw`
+const OVERLAP = String.raw`
 function gramsOf(words, length) {
   const counts = new Map();
   for (let at = 0; at + length <= words.length; at++) {
@@ -82,14 +99,13 @@ function gramsOf(words, length) {
   return counts;
 }
 
+const sharedGrams = (own, theirs) => [...own].reduce((sum, [gram, count]) => sum + Math.min(count, theirs.get(gram) ?? 0), 0);
+
 /** Words are split at white space only, so this is not sacreBLEU's value. */
 TESTS.bleu = (text, { value, threshold = 0.5 }) => {
   const [own, ...references] = [text, value].flat().map((one) => lower(one).match(/\S+/g) ?? []);
   const logs = [1, 2, 3, 4].slice(0, own.length).map((length) => {
-    const grams = [...gramsOf(own, length)];
-    const shared = references
-      .map((words) => gramsOf(words, length))
-      .map((theirs) => grams.reduce((sum, [gram, count]) => sum + Math.min(count, theirs.get(gram) ?? 0), 0));
+    const shared = references.map((words) => sharedGrams(gramsOf(own, length), gramsOf(words, length)));
     return Math.log(Math.max(...shared) / (own.length - length + 1) || 1e-7);
   });
   const gap = (length) => Math.abs(length - own.length);
@@ -98,6 +114,39 @@ TESTS.bleu = (text, { value, threshold = 0.5 }) => {
   const score = own.length === 0 ? 0 : Math.min(1, Math.exp(1 - nearest / own.length)) * Math.exp(mean);
   return { holds: score >= threshold, score };
 };
+
+/** Full stops at the end of a word do not count. */
+TESTS.gleu = (text, { value, threshold = 0.5 }) => {
+  const wordsOf = (one) => (lower(one).match(/\S+/g) ?? []).map((word) => word.replace(/(?<!\.)\.+$/, ''));
+  const [own, ...references] = [text, value].flat().map(wordsOf).map((words) => (words.some(Boolean) ? words : []));
+  const overLengths = (count) => [1, 2, 3, 4].reduce((sum, length) => sum + count(length), 0);
+  const against = (words) =>
+    overLengths((length) => sharedGrams(gramsOf(own, length), gramsOf(words, length))) /
+    overLengths((length) => Math.max(0, Math.max(own.length, words.length) - length + 1));
+  const score = own.length === 0 ? 0 : Math.max(...references.map(against));
+  return { holds: score >= threshold, score };
+};
+`;
+
+const ROUGE = String.raw`
+/** promptfoo's rouge-n is over single words. */
+function rougeOfWords(rouge, texts) {
+  const [own, theirs] = texts.map((one) => rouge.treeBankTokenize(lower(one)));
+  const shared = sharedGrams(gramsOf(own, 1), gramsOf(theirs, 1));
+  return shared && rouge.fMeasure(shared / own.length, shared / theirs.length, 1);
+}
+
+async function byRouge(text, { type, value, threshold = 0.75 }) {
+  const loaded = await import('js-rouge').catch(() => {
+    throw new Error(type + ' needs a package: npm install js-rouge');
+  });
+  const rouge = loaded.fMeasure ? loaded : loaded.default;
+  const measure = () => (type === 'rouge-n' ? rougeOfWords(rouge, [text, value]) : rouge[type.at(-1)](text, value, { caseSensitive: false }));
+  const score = /[^\s\x85]/.test(text) ? measure() : 0;
+  return { holds: score >= threshold, score, seen: 'a score of ' + score };
+}
+
+Object.assign(TESTS, { 'rouge-n': byRouge, 'rouge-l': byRouge, 'rouge-s': byRouge });
 `;
 
 const XML = String.raw`
@@ -242,8 +291,11 @@ function fromProgram(result, threshold) {
 
 /** Further parts of the generated grader, each with the types that need it. `program` is code in another language. */
 export const PARTS: [types: RegExp, source: string][] = [
+  [/^(trace|trajectory|skill)/, PATTERNS],
   [/^tra(ce|jectory)/, TRACES],
-  [/^bleu$/, BLEU],
+  [/^skill-used$/, SKILLS],
+  [/^(bleu|gleu|rouge)/, OVERLAP],
+  [/^rouge/, ROUGE],
   [/^is-xml$/, XML],
   [/^is-sql$/, SQL],
   [/^(moderation|classifier|sentence-similarity)$/, SERVICES],

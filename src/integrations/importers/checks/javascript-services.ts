@@ -80,6 +80,28 @@ const SIMILARITY_BY = {
     const [url, key] = [base + '/model/' + encodeURIComponent(model) + '/invoke', keyIn('AWS_BEARER_TOKEN_BEDROCK')];
     return cosineOf(texts, async (inputText) => (await ask(url, key, { inputText }, sample)).embedding);
   },
+  openai(texts, { model }, sample) {
+    const [url, key] = [addressIn('OPENAI_BASE_URL', 'https://api.openai.com/v1') + '/embeddings', keyIn('OPENAI_API_KEY')];
+    return cosineOf(texts, async (input) => (await ask(url, key, { model, input }, sample)).data?.[0]?.embedding);
+  },
+  async vertex(texts, service, sample) {
+    const { env } = process;
+    const { model, region = env.VERTEX_REGION || env.GOOGLE_CLOUD_LOCATION || 'us-central1', taskType, autoTruncate = false, outputDimensionality } = service;
+    const auth = await loadedOnce(service, async () => {
+      const loaded = await import('google-auth-library').catch(() => {
+        throw new Error('similar needs a package: npm install google-auth-library');
+      });
+      return new (loaded.default ?? loaded).GoogleAuth({ scopes: 'https://www.googleapis.com/auth/cloud-platform' });
+    });
+    const project = service.projectId || env.VERTEX_PROJECT_ID || env.GOOGLE_PROJECT_ID || env.GOOGLE_CLOUD_PROJECT || (await auth.getProjectId());
+    const host = region === 'global' ? 'aiplatform' : ['us', 'eu'].includes(region) ? 'aiplatform.' + region + '.rep' : region + '-aiplatform';
+    const path = ['/v1/projects', project, 'locations', region, 'publishers/google/models', model].join('/');
+    const [url, token] = [addressIn('GOOGLE_VERTEX_BASE_URL', 'https://' + host + '.googleapis.com') + path + ':predict', await auth.getAccessToken()];
+    return cosineOf(texts, async (content) => {
+      const body = { instances: [{ content, task_type: taskType }], parameters: { autoTruncate, outputDimensionality } };
+      return (await ask(url, token, body, sample)).predictions?.[0]?.embeddings?.values;
+    });
+  },
   async transformers(texts, service) {
     const { model, prefix = '', pooling = 'mean', normalize = true, dtype, device, revision } = service;
     const extract = await loadedOnce(service, async () => {

@@ -19,6 +19,8 @@ export type Assertion = {
   threshold?: number;
   not?: true;
   weight?: number;
+  /** Only its score is kept. */
+  tracked?: true;
   form?: OutputForm;
   transform?: Script[];
   /** For code that reads it. */
@@ -114,9 +116,10 @@ export function generatedCheck(name: string, assertion: Assertion, to: Conversio
     throw new Unconvertible('a schema is checked only on the output or a part of it');
   for (const script of scripts) to.scripts.add(script);
   const value = assertion as JsonObject;
-  if (type === 'python' && !transform && form === 'json') return { name, grader: { type, file: PYTHON_FILE }, value };
+  if (type === 'python' && !transform && !assertion.tracked && form === 'json')
+    return { name, grader: { type, file: PYTHON_FILE }, value };
   if (members.some((one) => one.type === 'python' && one.response))
-    throw new Unconvertible('Python is given the response only without a transform or a weighted group');
+    throw new Unconvertible('Python is given the response only without a transform or a weight');
   for (const one of members) to.generatedTypes.add(one.type);
   if (scripts.some((script) => /\.(py|rb)$/.test(script))) to.generatedTypes.add('program');
   return { name, grader: { type: 'module', file: JAVASCRIPT_FILE }, value };

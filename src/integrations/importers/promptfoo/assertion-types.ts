@@ -11,6 +11,8 @@ export const VALID_CALL_TYPES = words(
 export const TRACE_TYPES = words(
   'trace-span-count trace-span-duration trace-error-spans trajectory:tool-used trajectory:tool-args-match trajectory:tool-sequence trajectory:step-count',
 );
+export const ROUGE_TYPES = words('rouge-n rouge-l rouge-s');
+export const OVERLAP_TYPES = [...ROUGE_TYPES, 'bleu', 'gleu'];
 export const SIMILAR_TYPES = words('similar similar:cosine');
 export const RUBRIC_TYPES = words('llm-rubric model-graded-closedqa g-eval');
 export const JUDGED_TYPES = [
@@ -20,23 +22,29 @@ export const JUDGED_TYPES = [
   ),
 ];
 /** These read the sample, and not its output. */
-export const SAMPLE_TYPES = [...BUDGET_TYPES, ...VALID_CALL_TYPES, ...TRACE_TYPES, 'finish-reason', 'guardrails'];
+export const SAMPLE_TYPES = [
+  ...BUDGET_TYPES,
+  ...VALID_CALL_TYPES,
+  ...TRACE_TYPES,
+  ...words('finish-reason guardrails skill-used'),
+];
 
 const NOT_CONVERTED: [types: string, why: string][] = [
   ['similar:dot similar:euclidean', 'a similarity grader with measure: embedding comes nearest, and takes the cosine'],
-  ['rouge-n gleu meteor', 'a similarity grader comes nearest, and its scores differ'],
+  ['meteor', 'a similarity grader comes nearest, and its scores differ'],
   ['perplexity perplexity-score', 'Docket does not compute this score'],
   ['pi agent-rubric', 'a judge comes nearest'],
   ['max-score', 'it ranks outputs, as docket rank does'],
   ['webhook', 'it calls a service of its own; a module grader can'],
-  ['tool-call-f1 skill-used', 'the tool_calls grader comes nearest'],
+  ['tool-call-f1', 'the tool_calls grader comes nearest'],
   ['is-html contains-xml contains-sql contains-html', 'Docket has no such grader'],
 ];
 
 export const WHY_NOT = new Map(NOT_CONVERTED.flatMap(([types, why]) => words(types).map((type) => [type, why])));
 
 export const CONVERTED_TYPES = [
-  words('equals bleu word-count is-xml is-sql moderation classifier'),
+  OVERLAP_TYPES,
+  words('equals word-count is-xml is-sql moderation classifier'),
   LIST_TYPES,
   TEXT_TYPES,
   JSON_TYPES,

@@ -1,5 +1,5 @@
 import { extname, resolve } from 'node:path';
-import { asText, type Json, type JsonObject, toPlain } from '../../../common/json';
+import { asText, isJsonObject, type Json, type JsonObject, toPlain } from '../../../common/json';
 import { holdsKey } from '../../../systems/written-keys';
 import type { Assertion, Script } from '../checks/plan';
 import { Unconvertible } from '../conversion';
@@ -10,6 +10,7 @@ import {
   CONVERTED_TYPES,
   JSON_TYPES,
   JUDGED_TYPES,
+  ROUGE_TYPES,
   RUBRIC_TYPES,
   SAMPLE_TYPES,
   SIMILAR_TYPES,
@@ -104,6 +105,7 @@ async function valueFor(type: string, given: Json, subject: Subject): Promise<Gi
   const filled = await filledValue(given, subject);
   refuseHostedLines(asText(filled), subject);
   const value = [...JUDGED_TYPES, ...SIMILAR_TYPES].includes(type) ? filled : plainValue(type, filled);
+  if (type === 'skill-used') return { value, response: needFields(['metadata'], subject) };
   return value === undefined ? {} : { value };
 }
 
@@ -124,7 +126,7 @@ function formFor(type: string, item: Located, subject: Subject): Assertion['form
 }
 
 /** An assertion with its files read and its templates filled in. */
-export async function readAssertion(item: Located, subject: Subject): Promise<Assertion> {
+export async function readAssertion(item: Located, subject: Subject, isTracked = false): Promise<Assertion> {
   const type = typeOf(item).replace(/^not-/, '');
   if (!CONVERTED_TYPES.includes(type)) throw new Unconvertible(WHY_NOT.get(type) ?? 'Docket knows no such type');
   if (subject.isConversation && (!RUBRIC_TYPES.includes(type) || transformsOf(item, subject).length > 0))
@@ -134,23 +136,32 @@ export async function readAssertion(item: Located, subject: Subject): Promise<As
   if (item.at('normalizeUnicode').value) throw new Unconvertible('it normalizes Unicode first');
   if (holdsKey(item.at('config').value)) throw new Unconvertible('its config holds a key');
   const threshold = numberIn(item.at('threshold'));
+  if (isTracked && typeOf(item) === 'cost' && threshold === undefined) return { type: 'spend', tracked: true };
   if (BUDGET_TYPES.includes(type) && threshold === undefined) throw new Unconvertible('it has no threshold');
   if (type === 'finish-reason' && !subject.outputs.areModels)
     throw new Unconvertible("only a vendor's model says why it finished");
   if (type === 'guardrails' && item.at('config').at('purpose').text() === 'redteam')
     throw new Unconvertible('with the purpose redteam, a flag makes its whole test pass');
-  if (type === 'is-sql')
-    subject.project.to.notes.add('is-sql needs the package that promptfoo uses: npm install node-sql-parser');
+  const bounds = item.at('value');
+  if (
+    typeOf(item) === 'not-skill-used' &&
+    isJsonObject(bounds.value) &&
+    (bounds.at('min').isSet || bounds.at('max').value)
+  )
+    throw new Unconvertible('promptfoo refuses a count under not-');
+  const needed = type === 'is-sql' ? 'node-sql-parser' : ROUGE_TYPES.includes(type) && 'js-rouge';
+  if (needed) subject.project.to.notes.add(`${type} needs the package that promptfoo uses: npm install ${needed}`);
   const form = formFor(type, item, subject);
   const assertion: Assertion = {
     type,
     ...(await valueFor(type, item.at('value').value ?? null, subject)),
     ...(threshold !== undefined && { threshold }),
     ...(typeOf(item).startsWith('not-') && { not: true }),
+    ...(isTracked && { tracked: true }),
     ...(form && { form }),
     ...(item.at('config').isSet && { config: item.at('config').value }),
   };
-  return withService(assertion, item, subject);
+  return withService(assertion, item, subject, transformsOf(item, subject));
 }
 
 /** The assertion with its transforms as functions that the generated grader calls. */

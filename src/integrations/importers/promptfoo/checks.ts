@@ -5,11 +5,12 @@ import { type Assertion, builtInCheck, generatedCheck, vet } from '../checks/pla
 import { type Check, Unconvertible, whyUnconvertible } from '../conversion';
 import type { Located } from '../located';
 import { numberIn, readAssertion, type Subject, transformsOf, typeOf, withTransforms } from './assertion';
-import { CODE_TYPES, JUDGED_TYPES, SIMILAR_TYPES, VALID_CALL_TYPES } from './assertion-types';
-import { judgedCheck } from './judged';
+import { CODE_TYPES, JUDGED_TYPES, OVERLAP_TYPES, SIMILAR_TYPES, VALID_CALL_TYPES } from './assertion-types';
+import { isScoringRubric, judgedCheck } from './judged';
 import { pickedBy } from './paths';
 import { setting } from './tests';
 import { validCalls } from './tools';
+import { ABOUT_TRACKED, asTracked, PASSED_AT_ZERO } from './tracked';
 
 const ASKED_TYPES = [...JUDGED_TYPES, ...SIMILAR_TYPES];
 const MOST_NESTED = 20;
@@ -39,6 +40,20 @@ async function checkOf(item: Located, subject: Subject): Promise<Check> {
       ? builtInCheck(name, assertion, picked?.parses ? picked.path : undefined)
       : undefined;
   return builtIn ?? generatedCheck(name, withTransforms(assertion, transforms, subject), subject.project.to);
+}
+
+/** An assertion that cannot fail its test, as the score that promptfoo reports for it. */
+async function scoreOf(item: Located, subject: Subject): Promise<Check> {
+  const assertion = await readAssertion(item, subject, true);
+  const { type } = assertion;
+  const name = `${item.at('metric').text() ?? typeOf(item)} score`;
+  if (ASKED_TYPES.includes(type)) return asTracked(await judgedCheck(name, assertion, item, subject));
+  if (VALID_CALL_TYPES.includes(type)) throw new Unconvertible('it gives no score here');
+  const transformed = withTransforms(assertion, transformsOf(item, subject), subject);
+  const check = generatedCheck(name, transformed, subject.project.to);
+  const isUnbounded = [...CODE_TYPES, 'spend', 'sentence-similarity'].includes(type);
+  const keys = { ...(!isUnbounded && { scale: [0, 1] }), ...(type === 'spend' && { better: 'lower' }) };
+  return asTracked({ ...check, grader: { ...check.grader, ...keys } });
 }
 
 const membersOf = (item: Located, { project }: Subject) => project.listed(item.at('assert'));
@@ -71,11 +86,16 @@ function needsAll(items: Located[], threshold: number): boolean {
   const total = sum(weights);
   const isScored = (item: Located) =>
     isSet(item) ||
-    [...CODE_TYPES, ...ASKED_TYPES.filter((type) => !/factuality|closedqa/.test(type)), 'bleu', 'classifier'].includes(
-      typeOf(item).replace(/^not-/, ''),
-    );
+    [
+      ...CODE_TYPES,
+      ...ASKED_TYPES.filter((type) => !/factuality|closedqa/.test(type)),
+      ...OVERLAP_TYPES,
+      'classifier',
+    ].includes(typeOf(item).replace(/^not-/, ''));
   return !items.some(isScored) && threshold <= 1 && weights.every((weight) => (total - weight) / total < threshold);
 }
+
+const inWeightedGroup = (error: unknown) => `it counts towards a weighted threshold, and ${whyUnconvertible(error)}`;
 
 function lose(item: Located, why: string, { id, project }: Subject): void {
   const [type, { value = '' }] = [typeOf(item), item.at('value')];
@@ -85,46 +105,79 @@ function lose(item: Located, why: string, { id, project }: Subject): void {
 }
 
 /** Nobody is asked in place of an assertion that could not fail its test. */
-function listUnweighed(item: Located, cause: string, { id, project: { to } }: Subject): void {
-  to.tally(item, false);
-  to.list('assertion', typeOf(item), `${cause}, so it never decided anything`, { ...item.place, test: id });
-}
-
-async function groupChecks(items: Located[], threshold: Located, subject: Subject, refusal?: string): Promise<Check[]> {
+async function trackedChecks(items: Located[], subject: Subject): Promise<Check[]> {
   const { to } = subject.project;
-  const leaves = await leavesOf(items, subject);
-  if (leaves.length === 0) return [];
-  try {
-    if (refusal) throw new Unconvertible(refusal);
-    const limit = numberIn(threshold);
-    if (limit !== undefined && limit <= 0) {
-      for (const leaf of leaves) listUnweighed(leaf, 'the threshold of its group is 0', subject);
-      return [];
-    }
-    if (limit && !needsAll(items, limit)) {
-      const check = generatedCheck('weighted', await weighted(items, limit, subject), to);
-      for (const leaf of leaves) to.tally(leaf, true);
-      return [check];
-    }
-  } catch (error) {
-    const why = refusal ?? `it counts towards a weighted threshold, and ${whyUnconvertible(error)}`;
-    for (const leaf of leaves) lose(leaf, why, subject);
-    return [];
-  }
   const checks: Check[] = [];
   for (const item of items) {
-    if (isSet(item)) checks.push(...(await groupChecks(await membersOf(item, subject), item.at('threshold'), subject)));
-    else if (weightOf(item) === 0) listUnweighed(item, 'its weight is 0', subject);
-    else {
-      try {
-        checks.push(await checkOf(item, subject));
-        to.tally(item, true);
-      } catch (error) {
-        lose(item, whyUnconvertible(error), subject);
-      }
+    try {
+      checks.push(await scoreOf(item, subject));
+      to.tally(item, true);
+      to.notes.add(ABOUT_TRACKED);
+    } catch (error) {
+      const why = `it never decided anything, and ${whyUnconvertible(error)}`;
+      to.tally(item, false);
+      to.list('assertion', typeOf(item), why, { ...item.place, test: subject.id });
     }
   }
   return checks;
+}
+
+async function cannotFail(item: Located, subject: Subject): Promise<boolean> {
+  if (PASSED_AT_ZERO.test(typeOf(item)) && numberIn(item.at('threshold')) === 0) return true;
+  return isScoringRubric(item, subject);
+}
+
+/** Those of a group that count towards its verdict. */
+async function decidingChecks(items: Located[], limit: number | undefined, subject: Subject): Promise<Check[]> {
+  const { to } = subject.project;
+  if (limit && !needsAll(items, limit)) {
+    const leaves = await leavesOf(items, subject);
+    try {
+      const check = generatedCheck('weighted', await weighted(items, limit, subject), to);
+      for (const leaf of leaves) to.tally(leaf, true);
+      return [check];
+    } catch (error) {
+      for (const leaf of leaves) lose(leaf, inWeightedGroup(error), subject);
+      return [];
+    }
+  }
+  const checks: Check[] = [];
+  for (const item of items) {
+    if (isSet(item)) {
+      checks.push(...(await groupChecks(await membersOf(item, subject), item.at('threshold'), subject)));
+      continue;
+    }
+    try {
+      if (await cannotFail(item, subject)) checks.push(...(await trackedChecks([item], subject)));
+      else {
+        checks.push(await checkOf(item, subject));
+        to.tally(item, true);
+      }
+    } catch (error) {
+      lose(item, whyUnconvertible(error), subject);
+    }
+  }
+  return checks;
+}
+
+async function groupChecks(items: Located[], threshold: Located, subject: Subject, refusal?: string): Promise<Check[]> {
+  const leaves = await leavesOf(items, subject);
+  if (leaves.length === 0) return [];
+  let limit: number | undefined;
+  try {
+    if (refusal) throw new Unconvertible(refusal);
+    limit = numberIn(threshold);
+  } catch (error) {
+    for (const leaf of leaves) lose(leaf, refusal ?? inWeightedGroup(error), subject);
+    return [];
+  }
+  if (limit !== undefined && limit <= 0) return trackedChecks(leaves, subject);
+  const isWeightless = (item: Located) => !isSet(item) && weightOf(item) === 0;
+  const deciding = items.filter((item) => !isWeightless(item));
+  return [
+    ...(await decidingChecks(deciding, limit, subject)),
+    ...(await trackedChecks(items.filter(isWeightless), subject)),
+  ];
 }
 
 /** The checks of one case. Each assertion is counted as converted, or listed. */

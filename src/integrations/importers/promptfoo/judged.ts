@@ -3,13 +3,14 @@ import { DEFAULT_JUDGE } from '../../templates/suite-text';
 import type { Assertion } from '../checks/plan';
 import { type Check, Unconvertible } from '../conversion';
 import type { Located } from '../located';
-import { type Subject, transformsOf } from './assertion';
+import { numberIn, type Subject, transformsOf, typeOf } from './assertion';
 import { SIMILAR_TYPES } from './assertion-types';
-import { embedderOf, isEmbedder, modelOf } from './models';
+import { DEFAULT_EMBEDDER, embedderOf, isEmbedder, modelOf } from './models';
 import { argumentPickedBy, pickedBy } from './paths';
 import { filledPrompt } from './prompts';
 import { type Provider, providerOf } from './providers';
 import { setting } from './tests';
+import { asksOnlyForScore, scalesIn, showsOnlyPass } from './tracked';
 
 const FACTUALITY = {
   subset: 'The output says part of what the reference says, and agrees with it.',
@@ -28,8 +29,6 @@ const ABOUT_CONTEXT: Record<string, string> = {
     "What share of the sentences of CONTEXT is needed to answer the input's `query`? Do not judge ANSWER.",
 };
 
-const DEFAULT_EMBEDDER = { type: 'openai', model: 'text-embedding-3-large' };
-
 /** An assertion that a model decides. */
 interface Asked extends Assertion {
   item: Located;
@@ -37,7 +36,7 @@ interface Asked extends Assertion {
 }
 type Question = Omit<Check, 'name'>;
 
-const own = ({ item, subject }: Asked, key: string) =>
+const own = ({ item, subject }: Pick<Asked, 'item' | 'subject'>, key: string) =>
   item.at(key).isSet ? item.at(key) : setting(subject.test, 'options', key);
 
 /** The provider that is named for `text` or for `embedding`. */
@@ -75,6 +74,27 @@ function scored(threshold: number): JsonObject {
   return { scale: [0, 1], threshold };
 }
 
+/** A rubric and its prompt without the case's variables, whose words must not change how it is read. */
+async function writtenRubric(asked: Pick<Asked, 'item' | 'subject'>): Promise<string> {
+  const parts = [own(asked, 'rubricPrompt'), asked.item.at('value')];
+  const loaded = await Promise.all(parts.map(({ value }) => asked.subject.project.load(value ?? '')));
+  return loaded.map(asText).join('\n');
+}
+
+/** Whether it is a rubric whose own prompt has the judge score every output, and pass it. */
+export async function isScoringRubric(item: Located, subject: Subject): Promise<boolean> {
+  if (typeOf(item) !== 'llm-rubric' || numberIn(item.at('threshold'))) return false;
+  return own({ item, subject }, 'rubricPrompt').isSet && asksOnlyForScore(await writtenRubric({ item, subject }));
+}
+
+/** promptfoo's own prompt asks for 0 to 1. Another must say what it asks for. */
+async function scaleOf(asked: Asked): Promise<[number, number]> {
+  const [stated, other] = scalesIn(await writtenRubric(asked));
+  if (stated && !other) return stated;
+  if (!own(asked, 'rubricPrompt').isSet && !stated) return [0, 1];
+  throw new Unconvertible('its rubric names no one scale, such as "on a scale of 1 to 5", which a judge needs here');
+}
+
 /** A `rubricPrompt` as instructions. The judge is shown the output apart from them. */
 async function instructionsOf(asked: Asked): Promise<string> {
   const written = await asked.subject.project.load(own(asked, 'rubricPrompt').value ?? null);
@@ -84,10 +104,8 @@ async function instructionsOf(asked: Asked): Promise<string> {
   if (contents.some((content) => typeof content !== 'string'))
     throw new Unconvertible('its rubricPrompt is more than text');
   const text = contents.join('\n\n');
-  if (!asked.threshold && /"?pass"?: *true\s*[,}]/.test(text) && !/false|fail/i.test(text))
-    throw new Unconvertible(
-      'its rubricPrompt has the judge always pass, so it only measures; write it as a judge with a scale',
-    );
+  if (!asked.tracked && !asked.threshold && showsOnlyPass(await writtenRubric(asked)))
+    throw new Unconvertible('its rubricPrompt shows the judge only a pass, so it may be a check or only a score');
   return `${text}${text.includes(rubric) ? '' : `\n\n${rubric}`}\n\nWhere this says how to write your reply, ignore that.`;
 }
 
@@ -97,11 +115,11 @@ async function aboutRubric(asked: Asked): Promise<Question> {
   const plain = () =>
     criteria ? `Score each of these, and give the mean:\n- ${value.map(asText).join('\n- ')}` : textOf(value);
   const text = own(asked, 'rubricPrompt').isSet ? await instructionsOf(asked) : plain();
-  const keys = {
-    type: 'judge',
-    ...(type !== 'model-graded-closedqa' && (threshold || type === 'g-eval') && scored(threshold)),
-  };
-  const rubric = 'The output meets the requirement that the reference states.';
+  const isScored = type !== 'model-graded-closedqa' && (threshold || type === 'g-eval');
+  const keys = { type: 'judge', ...(asked.tracked ? { scale: await scaleOf(asked) } : isScored && scored(threshold)) };
+  const rubric = asked.tracked
+    ? 'Score the output by what the reference asks for.'
+    : 'The output meets the requirement that the reference states.';
   return { grader: { ...keys, rubric }, value: text, fixed: { ...keys, rubric: text } };
 }
 
@@ -168,7 +186,8 @@ async function bySimilarity(asked: Asked): Promise<Question> {
 
 /** An assertion that a model decides, as a question to a judge or an embedder. */
 export async function judgedCheck(name: string, assertion: Assertion, item: Located, subject: Subject): Promise<Check> {
-  const asked = { ...assertion, item, subject };
+  // A tracked score loses its threshold, so any that a grader takes will do.
+  const asked = { ...assertion, ...(assertion.tracked && { threshold: 1 }), item, subject };
   const { type, not } = assertion;
   const transforms = transformsOf(item, subject);
   const argument = type in ABOUT_CONTEXT ? undefined : argumentPickedBy(transforms, assertion.form);

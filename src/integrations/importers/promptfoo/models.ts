@@ -69,6 +69,8 @@ export async function modelOf(provider: Provider, project: Project, more?: Locat
   return system;
 }
 
+export const DEFAULT_EMBEDDER = { type: 'openai', model: 'text-embedding-3-large' };
+
 export const isEmbedder = ({ id }: Provider) => /^\w+:embeddings?:|^voyage:|^transformers:feature-extraction:/.test(id);
 
 /** The model that `similar` asks. */

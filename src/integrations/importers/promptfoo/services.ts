@@ -6,6 +6,8 @@ import type { Located } from '../located';
 import type { Subject } from './assertion';
 import { SIMILAR_TYPES } from './assertion-types';
 import { isJavascript } from './code-providers';
+import { DEFAULT_EMBEDDER } from './models';
+import { argumentPickedBy, pickedBy } from './paths';
 import { loadedSettings, type Provider, providerOf } from './providers';
 import { setting } from './tests';
 
@@ -15,7 +17,7 @@ const JOBS: Record<string, [job: string, ids: RegExp]> = {
   classifier: ['classification', /^(?<vendor>huggingface|hf):(?<task>(?:text|token)-classification):(?<model>.+)/],
   'sentence-similarity': [
     'embedding',
-    /^(?=(?:huggingface|hf):sentence-similarity:|transformers:(?:feature-extraction|embeddings):|bedrock:embeddings?:amazon\.titan-embed-text)(?<vendor>\w+):(?<task>[\w-]+):(?<model>.+)/,
+    /^(?=(?:huggingface|hf):sentence-similarity:|transformers:(?:feature-extraction|embeddings):|bedrock:embeddings?:amazon\.titan-embed-text|vertex:embeddings?:(?!gemini-embedding-2))(?<vendor>\w+):(?<task>[\w-]+):(?<model>.+)/,
   ],
 };
 /** By vendor, the settings that are carried over. */
@@ -23,11 +25,13 @@ const SETTINGS: Record<string, string[]> = {
   huggingface: ['apiEndpoint'],
   transformers: ['prefix', 'pooling', 'normalize', 'dtype', 'device', 'revision'],
   bedrock: ['region'],
+  vertex: ['region', 'projectId', 'taskType', 'autoTruncate', 'outputDimensionality'],
 };
 /** By vendor or task. */
 const NOTES: Record<string, string> = {
   'token-classification': 'As in promptfoo, a reply in which no entity is found fails not-classifier too.',
   transformers: 'similar needs the package that promptfoo uses: npm install @huggingface/transformers',
+  vertex: 'similar needs the package that promptfoo uses: npm install google-auth-library',
   bedrock: 'similar asks Bedrock with an API key, and no other AWS credentials. Put it in AWS_BEARER_TOKEN_BEDROCK.',
 };
 const DEFAULT_MODERATION = { vendor: 'openai', model: 'omni-moderation-latest' };
@@ -76,8 +80,21 @@ function lastSaid({ sent }: Subject): string {
   return said;
 }
 
+/** OpenAI's embedder, for a text that only the user's code can get from the output. */
+function afterTransforms({ value, form }: Assertion, provider: Provider | undefined, transforms: string[]) {
+  const isPicked = argumentPickedBy(transforms, form) ?? pickedBy(transforms);
+  if (isPicked || typeof value !== 'string' || provider?.config.isSet) return undefined;
+  const model = provider ? /^openai:embeddings?:(.+)/.exec(provider.id)?.[1] : DEFAULT_EMBEDDER.model;
+  return model ? { vendor: 'openai', model } : undefined;
+}
+
 /** The assertion with the service that decides it, if it has one that is no judge or embedder. */
-export async function withService(assertion: Assertion, item: Located, subject: Subject): Promise<Assertion> {
+export async function withService(
+  assertion: Assertion,
+  item: Located,
+  subject: Subject,
+  transforms: string[],
+): Promise<Assertion> {
   const isSimilar = SIMILAR_TYPES.includes(assertion.type);
   const type = isSimilar ? 'sentence-similarity' : assertion.type;
   const [job, ids] = JOBS[type] ?? [];
@@ -86,12 +103,14 @@ export async function withService(assertion: Assertion, item: Located, subject: 
   // Code that is named for all of a test's assertions may be only their judge.
   const isNamed = item.at('provider').isSet || setting(subject.test, 'options', 'provider').at(job).isSet;
   const isOwn = isSimilar && isNamed && provider && isJavascript(provider);
-  if (isSimilar && !(provider && (isOwn || ids.test(provider.id)) && typeof assertion.value === 'string'))
+  const openai = isSimilar && afterTransforms(assertion, provider, transforms);
+  if (isSimilar && !openai && !(provider && (isOwn || ids.test(provider.id)) && typeof assertion.value === 'string'))
     return assertion;
   if (type === 'moderation' && !provider) return { ...assertion, service: DEFAULT_MODERATION };
-  if (!provider) throw new Unconvertible('it names no provider');
-  if (assertion.threshold !== undefined && assertion.threshold <= 0)
+  if (!assertion.tracked && assertion.threshold !== undefined && assertion.threshold <= 0)
     throw new Unconvertible('its threshold is not above 0');
+  if (openai) return { ...assertion, type, service: openai };
+  if (!provider) throw new Unconvertible('it names no provider');
   const service = await (isOwn ? ownEmbedder(provider, subject) : serviceOf(provider, ids, subject));
   return { ...assertion, type, service, ...(service.vendor === 'replicate' && { prompt: lastSaid(subject) }) };
 }

@@ -2,9 +2,11 @@ import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { asText, isJsonObject, type Json } from '../../../common/json';
 import { Unconvertible } from '../conversion';
-import { JSON_TYPES, LIST_TYPES, TEXT_TYPES } from './assertion-types';
+import { JSON_TYPES, LIST_TYPES, ROUGE_TYPES, TEXT_TYPES } from './assertion-types';
 
 const name = z.string().min(1);
+const text = z.string().regex(/\S/);
+const texts = z.union([text, z.array(text).min(1)]);
 const number = z.number().optional();
 const named = { name: name.optional(), pattern: name.optional() };
 const hasName = (step: { name?: string; pattern?: string }) => Boolean(step.name ?? step.pattern);
@@ -13,7 +15,15 @@ const steps = z.array(z.union([name, z.strictObject(named).refine(hasName)])).mi
 
 /** The values that the generated grader knows. Any other key would be passed over, and the check be weaker for it. */
 const SHAPES: Record<string, z.ZodType> = {
-  bleu: z.union([z.string().regex(/\S/), z.array(z.string().regex(/\S/)).min(1)]),
+  bleu: texts,
+  gleu: texts,
+  ...Object.fromEntries(ROUGE_TYPES.map((type) => [type, text])),
+  'skill-used': z.union([
+    texts,
+    z
+      .strictObject({ ...named, min: number, max: number })
+      .refine((value) => hasName(value) && (value.min === undefined || hasLimit(value))),
+  ]),
   'is-sql': z
     .strictObject({
       databaseType: name.optional(),
@@ -72,6 +82,10 @@ function itemsIn(value: Json): string[] {
 /** The value of a deterministic assertion, as its grader reads it. */
 export function plainValue(type: string, value: Json): Json | undefined {
   const shape = SHAPES[type];
+  if (type === 'trajectory:step-count' && isJsonObject(value) && (value.type ?? 'tool') !== 'tool')
+    throw new Unconvertible(
+      "promptfoo tells that kind of step by a span's attributes, which Docket does not always keep",
+    );
   if (shape && (!shape.safeParse(value).success || (value === null && type === 'word-count')))
     throw new Unconvertible('its value has a form or a key that Docket does not read');
   if (shape) return value ?? undefined;

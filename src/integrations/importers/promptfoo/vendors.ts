@@ -82,6 +82,23 @@ const moonshot: Vendor = {
   keys: (given, model, api) => openai.keys({ omitDefaults: /^kimi-/i.test(model), ...given }, model, api),
 };
 
+/** Its models reason, yet take a temperature, and promptfoo sets them no limit of tokens. */
+const meta: Vendor = {
+  ...compatible('https://api.meta.ai/v1', 'MODEL_API_KEY'),
+  keys({ max_tokens, max_completion_tokens, max_output_tokens, ...given }, model, api = 'responses') {
+    if (api === 'messages') throw new Unconvertible("Docket calls it only by OpenAI's APIs");
+    const most = max_completion_tokens ?? max_tokens;
+    const limit = api === 'chat' ? { max_completion_tokens: most } : { max_output_tokens: max_output_tokens ?? most };
+    const settings = present({
+      ...(!given.omitDefaults && { temperature: 0 }),
+      ...given,
+      ...limit,
+      omitDefaults: true,
+    });
+    return { ...(api === 'responses' && { api }), params: openAiParams(settings, model, api) };
+  },
+};
+
 const anthropic: Vendor = {
   type: 'anthropic',
   reads: `${CHAT_PARAMS} output_format effort`,
@@ -193,6 +210,7 @@ export const VENDORS = new Map<string, Vendor>(
     groq: compatible('https://api.groq.com/openai/v1', 'GROQ_API_KEY'),
     hyperbolic: compatible('https://api.hyperbolic.xyz/v1', 'HYPERBOLIC_API_KEY'),
     litellm: compatible('http://localhost:4000', 'LITELLM_API_KEY'),
+    meta,
     mistral: compatible('https://api.mistral.ai/v1', 'MISTRAL_API_KEY', 'safe_prompt random_seed'),
     moonshot,
     openrouter: compatible('https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY'),
