@@ -97,7 +97,7 @@ const ASSERTIONS = [
   [{ assert: [has('x'), js('JSON.parse(output)', { weight: 0 })] }, 'contains', ['x'], ['1']],
   [{ assert: [has('x'), has('y', { weight: 0, transform: 'JSON.parse(output)' })] }, 'contains', ['"x"'], ['x']],
   [{ type: 'gleu', value: CAT }, 'module', ['The cat sat on the mat.', 'the cat sat on'], ['the cat sat', '...', '']],
-  [{ type: 'not-gleu', value: ['a dog', CAT], threshold: 0.3 }, 'module', ['a cat'], ['A dog.', 'the cat sat']],
+  [{ type: 'not-gleu', value: ['a dog', CAT], threshold: 0.3 }, 'module', ['a rat here'], ['A dog.', 'the cat sat']],
   [{ type: 'rouge-n', value: CAT }, 'module', ['On the mat the cat sat.', 'the cat sat on'], ['the the the cat', ' ']],
   [{ type: 'not-rouge-n', value: "It's a cat.", threshold: 0.5 }, 'module', ['its cat'], ["it's a dog"]],
   [{ type: 'rouge-l', value: CAT }, 'module', ['The cat sat on a mat'], ['mat the on sat cat the', '']],

@@ -63,6 +63,15 @@ test.each([
   expect([suite.listed, suite.cases_for_a_person]).toEqual([[`assertion ${assertion.type}`], []]);
 });
 
+test.each([
+  ['Fit for {{ q }}', { rubric: "Fit for (the input's `q`)" }],
+  ['Fit for {{ q | upper }}', { reference: 'fit_score' }],
+])('the tracked rubric %j is one grader for all cases', async (value, grader) => {
+  const defaultTest = { assert: [{ type: 'llm-rubric', value, metric: 'fit', weight: 0 }] };
+  const suite = await withConfig({ defaultTest, tests: [{ vars: { q: 'a' } }, { vars: { q: 'b' } }] });
+  expect([suite.graders, suite.config.graders.fit_score]).toMatchObject([['fit_score', 'human'], grader]);
+});
+
 test('a judge with a weight of 0 leaves its weighted group to code', async () => {
   const suite = await withTest({ threshold: 0.5, assert: [has('x'), has('y'), rubric(undefined, { weight: 0 })] });
   expect([suite.complete, suite.graders]).toEqual([true, ['weighted', 'llm_rubric_score']]);
@@ -96,5 +105,5 @@ test('a tracked score that falls is reported, and blocks only without max_drop: 
   const { json: tracked } = await docket('run', 'out/docket.yaml', '--json');
   const { json: gated } = await docket('run', 'out/gated.yaml', '--json').finally(() => provider.close());
   expect(tracked.graders.tact_score.score).toMatchObject({ baseline: { value: 2 }, candidate: { value: 0, n: 8 } });
-  expect([tracked.decision, gated.decision]).toEqual(['passed', 'blocked']);
+  expect([tracked.decision, gated.decision]).toEqual(['pass', 'blocked']);
 });

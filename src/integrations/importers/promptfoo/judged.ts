@@ -6,7 +6,9 @@ import type { Located } from '../located';
 import { numberIn, type Subject, transformsOf, typeOf } from './assertion';
 import { SIMILAR_TYPES } from './assertion-types';
 import { DEFAULT_EMBEDDER, embedderOf, isEmbedder, modelOf } from './models';
+import { templateOf } from './nunjucks';
 import { argumentPickedBy, pickedBy } from './paths';
+import { isFileReference } from './project';
 import { filledPrompt } from './prompts';
 import { type Provider, providerOf } from './providers';
 import { setting } from './tests';
@@ -104,22 +106,45 @@ async function instructionsOf(asked: Asked): Promise<string> {
   if (contents.some((content) => typeof content !== 'string'))
     throw new Unconvertible('its rubricPrompt is more than text');
   const text = contents.join('\n\n');
-  if (!asked.tracked && !asked.threshold && showsOnlyPass(await writtenRubric(asked)))
+  if (!asked.threshold && showsOnlyPass(await writtenRubric(asked)))
     throw new Unconvertible('its rubricPrompt shows the judge only a pass, so it may be a check or only a score');
   return `${text}${text.includes(rubric) ? '' : `\n\n${rubric}`}\n\nWhere this says how to write your reply, ignore that.`;
 }
 
+async function rubricText(asked: Asked): Promise<string> {
+  const { type, value } = asked;
+  if (own(asked, 'rubricPrompt').isSet) return instructionsOf(asked);
+  const hasCriteria = type === 'g-eval' && Array.isArray(value) && value.length > 1;
+  return hasCriteria ? `Score each of these, and give the mean:\n- ${value.map(asText).join('\n- ')}` : textOf(value);
+}
+
+/** One rubric for all cases, which points to the input that the judge is shown, where it only inserts variables. */
+async function rubricForAll(asked: Asked): Promise<string | undefined> {
+  const { type, item, subject } = asked;
+  const written = item.at('value').value ?? '';
+  const isPlain = !/\{[{%#]/.test((await writtenRubric(asked)).replace(/\{\{\s*\w+\s*\}\}/g, ''));
+  if (!isPlain || typeof written !== 'string' || subject.isConversation || type === 'trajectory:goal-success')
+    return undefined;
+  const vars = Object.fromEntries(Object.keys(subject.vars).map((name) => [name, `(the input's \`${name}\`)`]));
+  const value = isFileReference(written) ? (asked.value ?? '') : templateOf(written).fill(vars);
+  return rubricText({ ...asked, value, subject: { ...subject, vars } });
+}
+
+async function aboutScore(asked: Asked): Promise<Question> {
+  const [text, keys] = [await rubricText(asked), { type: 'judge', scale: await scaleOf(asked) }];
+  const rubric = "The reference describes a measure. The score is the output's value on it.";
+  return { grader: { ...keys, rubric }, value: text, fixed: { ...keys, rubric: (await rubricForAll(asked)) ?? text } };
+}
+
 async function aboutRubric(asked: Asked): Promise<Question> {
-  const { type, value, threshold = type === 'g-eval' ? 0.7 : 0 } = asked;
-  const criteria = type === 'g-eval' && Array.isArray(value) && value.length > 1;
-  const plain = () =>
-    criteria ? `Score each of these, and give the mean:\n- ${value.map(asText).join('\n- ')}` : textOf(value);
-  const text = own(asked, 'rubricPrompt').isSet ? await instructionsOf(asked) : plain();
-  const isScored = type !== 'model-graded-closedqa' && (threshold || type === 'g-eval');
-  const keys = { type: 'judge', ...(asked.tracked ? { scale: await scaleOf(asked) } : isScored && scored(threshold)) };
-  const rubric = asked.tracked
-    ? 'Score the output by what the reference asks for.'
-    : 'The output meets the requirement that the reference states.';
+  if (asked.tracked) return aboutScore(asked);
+  const { type, threshold = type === 'g-eval' ? 0.7 : 0 } = asked;
+  const text = await rubricText(asked);
+  const keys = {
+    type: 'judge',
+    ...(type !== 'model-graded-closedqa' && (threshold || type === 'g-eval') && scored(threshold)),
+  };
+  const rubric = 'The output meets the requirement that the reference states.';
   return { grader: { ...keys, rubric }, value: text, fixed: { ...keys, rubric: text } };
 }
 
