@@ -104,7 +104,7 @@ test('moderation, classifiers and sentence similarity ask their service, and no 
 
 test.each([
   { type: 'classifier' },
-  { type: 'classifier', provider: 'hf:text-classification:own/tone', threshold: 0 },
+  { type: 'not-classifier', provider: 'hf:text-classification:own/tone', threshold: 0 },
   { type: 'moderation', provider: 'azure:moderation' },
   { type: 'moderation', provider: { id: 'openai:moderation:m', config: { apiKey: 'secret' } } },
   { type: 'is-sql', value: { allowedViews: ['a'] } },
