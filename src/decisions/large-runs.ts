@@ -52,8 +52,10 @@ export function onGateThread<Name extends keyof GateJobs>(
     secrets: knownSecrets(),
     given,
   };
-  return afterOthers(run, () => runThread(job, FIRST_HEAP).catch((error) => {
-    if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    return runThread(job);
-  })) as ReturnType<GateJobs[Name]>;
+  return afterOthers(run, () =>
+    runThread(job, FIRST_HEAP).catch((error) => {
+      if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      return runThread(job);
+    }),
+  ) as ReturnType<GateJobs[Name]>;
 }

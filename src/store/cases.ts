@@ -16,7 +16,11 @@ const SAMPLES_PER_PAGE = 2000;
 const CASES_PER_PAGE = 250;
 
 /** Cuts a range, by default the whole run, into pieces that are quick to read and small in memory. */
-export function* pagesOf(run: StoredExperiment, { from, to }: Range = { from: 0, to: run.plan.dataset.cases }, atOnce = 1) {
+export function* pagesOf(
+  run: StoredExperiment,
+  { from, to }: Range = { from: 0, to: run.plan.dataset.cases },
+  atOnce = 1,
+) {
   const perCase = run.planned / run.plan.dataset.cases;
   const size = atOnce * Math.min(CASES_PER_PAGE, Math.ceil(SAMPLES_PER_PAGE / perCase));
   for (let start = from; start < to; start += size) yield { from: start, to: Math.min(to, start + size) } as Range;

@@ -1,4 +1,10 @@
-import { DefaultLogger, IllegalStateError, type LogEntry, makeTelemetryFilterString, Runtime } from '@temporalio/worker';
+import {
+  DefaultLogger,
+  IllegalStateError,
+  type LogEntry,
+  makeTelemetryFilterString,
+  Runtime,
+} from '@temporalio/worker';
 import { scrub } from '../common/secrets';
 
 let installed = false;
@@ -12,11 +18,13 @@ export function installRuntime(log: (entry: LogEntry) => void = debugLog): void 
   if (installed) return;
   installed = true;
   try {
-  Runtime.install({
-    logger: new DefaultLogger('WARN', log),
-    shutdownSignals: [],
-    telemetryOptions: { logging: { filter: makeTelemetryFilterString({ core: 'WARN', other: 'ERROR' }), forward: {} } },
-  });
+    Runtime.install({
+      logger: new DefaultLogger('WARN', log),
+      shutdownSignals: [],
+      telemetryOptions: {
+        logging: { filter: makeTelemetryFilterString({ core: 'WARN', other: 'ERROR' }), forward: {} },
+      },
+    });
   } catch (error) {
     // A process has one runtime. A program that uses both the library and Temporal may have made it already.
     if (!(error instanceof IllegalStateError)) throw error;

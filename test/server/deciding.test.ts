@@ -12,13 +12,13 @@ const CASES = echoCases(10);
 const REGRESSED = ['c0', 'c1', 'c2'];
 const outputs = (wrong) => CASES.map(({ id, input }) => ({ id, output: wrong.includes(id) ? 'No.' : input }));
 const SUITE = {
-    cases: 'cases.jsonl',
-    systems: { old: { type: 'recorded', file: 'old.jsonl' }, new: { type: 'recorded', file: 'new.jsonl' } },
-    baseline: 'old',
-    candidate: 'new',
-    graders: { same: { type: 'equals' } },
-    gate: { block_if: [], max_drop: null },
-  };
+  cases: 'cases.jsonl',
+  systems: { old: { type: 'recorded', file: 'old.jsonl' }, new: { type: 'recorded', file: 'new.jsonl' } },
+  baseline: 'old',
+  candidate: 'new',
+  graders: { same: { type: 'equals' } },
+  gate: { block_if: [], max_drop: null },
+};
 const cwd = folderWith({
   'docket.yaml': SUITE,
   'other.docket.yaml': { ...SUITE, name: 'other' },

@@ -151,8 +151,7 @@ class Driver {
     const { home, clock, team, say, sessions } = workspace;
     // A kept session has no worker that samples.
     if (work) await sessions.release(run.id);
-    const session =
-      sessions.take(run.id) ?? (await Session.open({ home, store, clock, team, say, run, work }));
+    const session = sessions.take(run.id) ?? (await Session.open({ home, store, clock, team, say, run, work }));
     session.onSealed = this.hear;
     return session;
   }
@@ -198,7 +197,8 @@ class Driver {
   /** For the next answer. A worker that samples holds the suite's code and keys, and so is never kept. */
   keepSession(): void {
     const { session, work, workspace, run } = this;
-    if (session?.runsWorkflows && !work && isGated(run) && workspace.sessions.keep(run.id, session)) this.session = undefined;
+    if (session?.runsWorkflows && !work && isGated(run) && workspace.sessions.keep(run.id, session))
+      this.session = undefined;
   }
 
   async detach(): Promise<void> {

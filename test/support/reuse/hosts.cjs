@@ -51,5 +51,6 @@ exports.runInHost = (command) => ([...idle][0] ?? new Host({ PATH: process.env.P
 exports.holdHosts = (held) => {
   if (!held) for (const { child } of busy) child.kill('SIGKILL');
   for (const { child } of idle)
-    for (const handle of [child, child.channel, child.stdin, child.stdout, child.stderr]) handle[held ? 'ref' : 'unref']();
+    for (const handle of [child, child.channel, child.stdin, child.stdout, child.stderr])
+      handle[held ? 'ref' : 'unref']();
 };
