@@ -8,6 +8,7 @@ const { assess } = await source('gate/assess');
 const { nextExtraSamples } = await source('gate/extra/next');
 const { assessmentGrounds, decisionOf, ranked } = await source('gate/reasons');
 const { gateSchema } = await source('gate/schema');
+const { PLAN_FORMAT } = await source('model/experiment');
 const { CONFIRMING } = await source('model/extra-samples');
 const { seededRandom } = await source('stats/random');
 
@@ -28,7 +29,7 @@ const WORLDS = [
 function planOf(cases, extra_samples_of) {
   const system = (version) => ({ name: version, version, config: {}, revision: null });
   return {
-    format: 2,
+    format: PLAN_FORMAT,
     run: 'run',
     seed: 1,
     suite: {

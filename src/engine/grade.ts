@@ -137,8 +137,8 @@ async function gradeToKeep({ db, run }: BatchWork, { planned, head, sample: own,
   const [from, position] = [run.plan.regrades[0], planned.reuses?.[head.system]];
   if (!run.plan.keeps_verdicts || !own.reused_from || from === undefined || position === undefined) return undefined;
   const source = await getRun(db, from);
-  // Its verdicts were given by other rules, which an audit of this run would not repeat.
-  if (source.plan.format !== run.plan.format) return undefined;
+  // Its verdicts were given by other rules, which an audit of this run would not repeat. Formats 2 and 3 grade alike.
+  if ((source.plan.format === 1) !== (run.plan.format === 1)) return undefined;
   const sample = await findSample(db, source, { ...head, position });
   return sample && findGrade(db, source, { ...head, position, retry: sample.retry });
 }

@@ -1,6 +1,7 @@
 import { compareRoles } from '../compare/comparison';
 import { DOES_NOT_APPLY, graderOrder } from '../compare/tally/outcomes';
 import type { CaseTally, RoleTally } from '../compare/tally/types';
+import { PLAN_FORMAT } from '../model/experiment';
 import { readEvidence } from './evidence';
 import { caseResults } from './results';
 import type { CaseResult, Evaluation, GatedPlan } from './types';
@@ -35,7 +36,7 @@ export function compareAcross(
 ): AcrossRuns {
   const plan: GatedPlan = {
     ...second.plan,
-    format: 2,
+    format: PLAN_FORMAT,
     extra_samples_of: undefined,
     systems: {
       baseline: { ...first.plan.systems.candidate, reuses: { run: first.plan.run, role: 'candidate' } },

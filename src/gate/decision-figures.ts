@@ -27,7 +27,9 @@ export type RuleWhy =
   | 'value_unknown'
   | 'baseline_unknown'
   | 'interval_spans_limit'
-  | 'no_interval';
+  | 'no_interval'
+  | 'too_few_to_tell'
+  | 'widened_by_losses';
 
 export interface RuleFigures extends Omit<RuleResult, 'statement' | 'why'> {
   why: RuleWhy | null;

@@ -86,6 +86,8 @@ export interface RuleResult {
   interval: Interval | null;
   /** Of `max_drop` alone, and one-sided. */
   p_value?: number | null;
+  /** Of `max_drop` alone, when the loss is beyond doubt only because the test caps the largest losses. */
+  capped?: true;
   /** Of `max_drop` alone, when it is an earlier run, and not the baseline, that shows the loss. */
   since?: { kind: 'release' | 'pass'; id: string };
   /** Why it is undecided or skipped. */

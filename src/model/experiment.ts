@@ -22,7 +22,9 @@ export interface Pins {
 }
 
 /** A run is graded and decided by the rules of its plan's format, also when a later version resumes or verifies it. */
-export type PlanFormat = 1 | 2;
+export type PlanFormat = 1 | 2 | 3;
+
+export const PLAN_FORMAT = 3 satisfies PlanFormat;
 
 export interface ExperimentCase extends LoadedCase {
   /** From 0, in the order of the case files. */

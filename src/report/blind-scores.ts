@@ -8,7 +8,7 @@ import { WITHHELD_REASON, type Withheld } from './blind-votes';
 
 export const gradersIn = (withheld: Withheld) => new Set([...withheld.values()].flat());
 
-type Rule = Pick<RuleResult, 'metric' | 'scope' | 'value' | 'baseline' | 'interval' | 'p_value' | 'cases'>;
+type Rule = Pick<RuleResult, 'metric' | 'scope' | 'value' | 'baseline' | 'interval' | 'p_value' | 'capped' | 'cases'>;
 
 /** The rule itself, unless it tests the score of one of these graders. */
 export function withholdRule<One extends Rule>(rule: One, graders: Set<string>): One {
@@ -20,6 +20,7 @@ export function withholdRule<One extends Rule>(rule: One, graders: Set<string>):
     baseline: null,
     interval: null,
     ...('p_value' in rule && { p_value: null }),
+    ...(rule.capped && { capped: undefined }),
     cases: [],
   };
 }

@@ -1,7 +1,7 @@
 import { count, percent } from '../common/words';
 import type { RoleResult } from '../compare/types';
 import type { CaseResult, Warning } from '../gate/types';
-import { BEYOND_DOUBT, type LossUnit, netLossP } from '../stats/net-loss';
+import { BEYOND_DOUBT, cappedLossP, type LossUnit } from '../stats/net-loss';
 import { lastDecision } from '../store/decisions';
 import { readReleases } from '../store/records';
 import { type Results, readResults } from '../store/results';
@@ -44,7 +44,7 @@ export async function creepingDrop(db: Db, run: StoredRun, results: Results): Pr
     [was, is] = [was + then, is + frequency(result.candidate)];
     losses.push({ sum: then - frequency(result.candidate), cases: 1 });
   }
-  if (netLossP(losses, 0) > BEYOND_DOUBT) return [];
+  if (cappedLossP(losses, 0) > BEYOND_DOUBT) return [];
   const [from, to] = [was, is].map((sum) => percent(sum / losses.length));
   const message = `The pass rate has crept down since the release ${best.run.id}: from ${from} to ${to} on the same ${count(losses.length)} cases.`;
   return [{ code: 'creeping_drop', message }];

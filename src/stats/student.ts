@@ -43,6 +43,13 @@ export function pAbove({ value, se, df }: Mean, limit = 0): number | null {
   return se === 0 ? Number(excess <= 0) : cdf(-excess / se, df);
 }
 
+/** The one-sided p of Student's t for values of these many units, given their z = Σd / √Σd². */
+export function studentPOfZ(z: number, units: number): number {
+  if (z <= 0) return 1;
+  const spread = withoutCrumbs(units - z * z, units);
+  return spread <= 0 ? 0 : cdf(-z * Math.sqrt((units - 1) / spread), units - 1);
+}
+
 export function pOfNoChange(mean: Mean): number | null {
   const p = pAbove({ ...mean, value: Math.abs(mean.value) });
   return p === null ? null : Math.min(1, 2 * p);

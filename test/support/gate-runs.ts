@@ -1,6 +1,7 @@
 import { inRole, sampleFacts } from '../../src/compare/tally/facts';
 import { tallyCase } from '../../src/compare/tally/tally';
 import { decide } from '../../src/gate/decide';
+import { PLAN_FORMAT } from '../../src/model/experiment';
 import { CONFIRMING } from '../../src/model/extra-samples';
 import { suiteSchema } from '../../src/suite/schema';
 
@@ -74,7 +75,7 @@ export function runOf(written, { graders = { check: {} }, plan: more, configs = 
   });
   const system = { name: 's', config: {}, version: '1', revision: null };
   const plan = {
-    format: 2,
+    format: PLAN_FORMAT,
     run: 'run',
     created_at: NOW,
     seed: 1,

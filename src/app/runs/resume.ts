@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { commandLine } from '../../common/command-line';
 import { InputError } from '../../common/errors';
 import { hasAnyWorkLeft } from '../../engine/extra-work';
+import { PLAN_FORMAT } from '../../model/experiment';
 import type { StoredRanking } from '../../store/rankings';
 import { isGated, type StoredRun } from '../../store/runs';
 import type { Store } from '../../store/store';
@@ -126,7 +127,7 @@ export async function resume(workspace: Workspace, id: string, options: ResumeOp
   if (options.failFast && !isGated(run))
     throw new InputError('A ranking has no block to stop at. Leave out --fail-fast.');
   await goOn(workspace, run, options);
-  if (run.plan.format === 1) {
+  if (run.plan.format < PLAN_FORMAT) {
     workspace.say(
       `Run ${id} keeps the rules of the version that began it. For today's: ${commandLine('regrade', run.id)}`,
     );

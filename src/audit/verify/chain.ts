@@ -23,7 +23,7 @@ export async function checkChain(reader: ExportReader, plan: Read<Plan>, problem
     problems.expect(follows, place, 'This decision does not follow the one before it.');
     const ofPlan = sealed.run === plan.value.run && sealed.evidence.plan === plan.hash;
     problems.expect(ofPlan, place, `This decision was sealed on another plan than the one in ${fileOf('plan')}.`);
-    const isLater = sealed.format >= (last?.value.format ?? plan.value.format);
+    const isLater = sealed.format >= (last?.value.format ?? (plan.value.format === 1 ? 1 : 2));
     problems.expect(isLater, place, 'It has an older format than what came before it.');
     decisions.push({ ...read, text: '', value: JSON.parse(read.text) });
     last = read;

@@ -36,7 +36,7 @@ const verdict = z.object({
 
 export const SHAPES: Record<Evidence, z.ZodType> = {
   plan: z.object({
-    format: z.literal([1, 2]),
+    format: z.literal([1, 2, 3]),
     run: text,
     suite: z.object({ name: text, graders: object, gate: object }),
     pins: object,

@@ -4,7 +4,7 @@ import { bootstrapPercentile, comparePercentiles } from '../../stats/bootstrap-p
 import { bootstrapRatio, compareRatios, type RatioUnit } from '../../stats/bootstrap-ratio';
 import { comparePassRates, type PairedUnit } from '../../stats/compare-pass-rates';
 import type { Resampling } from '../../stats/replicates';
-import type { Mean } from '../../stats/student';
+import type { Mean, SumUnit } from '../../stats/student';
 import { meanOf, tInterval } from '../../stats/student';
 import type { Interval } from '../../stats/types';
 import { sumOf } from '../../stats/units';
@@ -106,10 +106,10 @@ export function intervalOver({ kind }: Aggregator, units: readonly Part[], n: nu
   return kind === 'share' || kind === 'ratio' ? range : scaled(range, n);
 }
 
-export const meanChange = (pairs: Pairs): Mean =>
-  meanOf(
-    Array.from(pairs, ({ baseline, candidate }) => ({ sum: candidate.sum - baseline.sum, cases: candidate.cases })),
-  );
+export const changeUnits = (pairs: Pairs): SumUnit[] =>
+  Array.from(pairs, ({ baseline, candidate }) => ({ sum: candidate.sum - baseline.sum, cases: candidate.cases }));
+
+export const meanChange = (pairs: Pairs): Mean => meanOf(changeUnits(pairs));
 
 /** The interval of candidate less baseline, where `n` is the candidate's denominator. */
 export function changeInterval({ kind }: Aggregator, pairs: Pairs, n: number, options: Resampling): Ranged {

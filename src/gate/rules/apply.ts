@@ -84,6 +84,7 @@ function figuresOf(rule: RuleConfig, level: Level, scope: Scope, outcome: RuleOu
     n: seen?.n ?? 0,
     interval: seen?.interval ?? null,
     ...(seen?.p_value !== undefined && { p_value: seen.p_value }),
+    ...(seen?.capped && { capped: true }),
     why,
     waits,
     ...(confidence && { confidence }),

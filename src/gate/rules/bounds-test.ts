@@ -23,7 +23,8 @@ const ERRORS_DOWN: Imputation = { errors: -1, pending: 1 };
 
 export const skipped = (why: RuleWhy): RuleOutcome => ({ status: 'skipped', why });
 
-function whyUnclear({ value, baseline, interval }: Observation, { rises, drops }: RuleConfig): RuleWhy {
+function whyUnclear({ value, baseline, interval, why }: Observation, { rises, drops }: RuleConfig): RuleWhy {
+  if (why) return why;
   if (value === null) return 'value_unknown';
   if ((rises ?? drops) !== undefined && baseline === null) return 'baseline_unknown';
   return interval ? 'interval_spans_limit' : 'no_interval';

@@ -5,7 +5,7 @@ import { casesLostSinceEarlierRun, lossOverRounds } from '../../compare/metrics/
 import { withoutProbes } from '../../compare/probe-rows';
 import type { Row } from '../../compare/tally/rows';
 import { idsOf } from '../../compare/tally/rows';
-import { BEYOND_DOUBT, netLossP } from '../../stats/net-loss';
+import { BEYOND_DOUBT, cappedLossP, netLossP } from '../../stats/net-loss';
 import { sumOf } from '../../stats/units';
 import type { Evidence } from '../evidence';
 import { confirmationOf } from '../extra/flips';
@@ -21,11 +21,12 @@ function testLosses(evidence: Evidence, margin: number, aggregator: Aggregator, 
     const n = sumOf(units, ({ cases }) => cases);
     const unknown = { baseline: null, n, interval: null };
     if (n === 0) return { ...unknown, value: null, p_value: null, side: 'unclear' };
-    const p_value = netLossP(units, margin);
-    // One large loss widens the spread, so the worst that missing results can do is not always the lowest p.
+    const p_value = (evidence.plan.format < 3 ? netLossP : cappedLossP)(units, margin);
+    const capped = p_value <= BEYOND_DOUBT && netLossP(units, margin) > BEYOND_DOUBT;
+    // A case that is filled in can raise p, so the worst that missing results can do is not always the lowest p.
     const isAgainst = imputation.errors > 0 && imputation.pending > 0;
     const isPast = p_value <= BEYOND_DOUBT || (isAgainst && observe(rows, AS_SEEN).side === 'past');
-    return { ...unknown, value: sumOf(units, ({ sum }) => sum) / n, p_value, side: isPast ? 'past' : 'clear' };
+    return { ...unknown, value: sumOf(units, ({ sum }) => sum) / n, p_value, capped, side: isPast ? 'past' : 'clear' };
   }
 
   const rule = { metric: 'max_drop', above: margin };

@@ -1,12 +1,15 @@
 import { type Aggregator, AS_SEEN, COUNTLESS, type Imputation, opposite } from '../../compare/metrics/aggregator';
 import { aggregatorFor } from '../../compare/metrics/aggregators';
 import { HARD_METRICS, PAIR_METRICS } from '../../compare/metrics/catalogue';
-import { changeInterval, intervalOver, pairsOf, scaled, unitsOf } from '../../compare/metrics/intervals';
+import { changeInterval, changeUnits, intervalOver, pairsOf, scaled, unitsOf } from '../../compare/metrics/intervals';
 import { counterFor, passRate } from '../../compare/metrics/of-verdicts';
 import { pairedValues, valueIn } from '../../compare/metrics/values';
 import type { Row } from '../../compare/tally/rows';
 import { ROLES } from '../../model/role';
+import { cappedLossZ } from '../../stats/net-loss';
+import { type SumUnit, studentPOfZ } from '../../stats/student';
 import type { Interval } from '../../stats/types';
+import type { RuleWhy } from '../decision-figures';
 import type { Evidence } from '../evidence';
 import type { RuleConfig } from '../schema';
 import { exceeds, isChange, numberOf, testOf } from './limits';
@@ -18,8 +21,12 @@ export interface Observation {
   n: number;
   interval: Interval | null;
   p_value?: number | null;
+  /** `p_value` is beyond doubt only because the largest losses are capped. */
+  capped?: boolean;
   /** Which side of the limit they are on. */
   side: 'past' | 'clear' | 'unclear';
+  /** Why it is unclear, where the figures do not show that. */
+  why?: RuleWhy;
 }
 
 export interface RuleTest {
@@ -48,12 +55,17 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
   const options = { seed: plan.seed, confidence: rule.confidence };
   const nothingSeen = HARD_METRICS.includes(rule.metric) ? 0 : null;
 
+  /** The limit on `toward` times the amount. */
+  function allowedFrom(baseline: number | null): number {
+    if (baseline === null) return toward * numberOf(limit);
+    return numberOf(limit) * (typeof limit === 'string' ? Math.abs(baseline) : 1);
+  }
+
   /** `amount` is the candidate's value or, for a change, the candidate's less the baseline's. */
   function isPast(amount: number, baseline: number | null): boolean {
-    if (baseline === null) return exceeds(toward * amount, toward * numberOf(limit));
+    if (baseline === null) return exceeds(toward * amount, allowedFrom(null));
     if (!Number.isFinite(amount)) return toward * amount > 0;
-    const allowed = numberOf(limit) * (typeof limit === 'string' ? Math.abs(baseline) : 1);
-    return exceeds(toward * amount, allowed, Math.abs(baseline));
+    return exceeds(toward * amount, allowedFrom(baseline), Math.abs(baseline));
   }
 
   /** A missing result that could be any amount takes the value to an extreme, of which an interval says nothing. */
@@ -71,17 +83,27 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
     return ends === 1 && rule.prove ? 'unclear' : 'clear';
   }
 
+  /** One score far past the limit widens a t interval. A rule that would fire if it were less far does not hold. */
+  function unlessWidened(seen: Observation, unitsSeen: () => SumUnit[]): Observation {
+    const { confidence } = rule;
+    if (plan.format < 3 || aggregator.kind !== 'score' || !confidence || !seen.interval || seen.side !== 'clear')
+      return seen;
+    const units = unitsSeen().map(({ sum, cases }) => ({ sum: toward * sum, cases }));
+    const p = studentPOfZ(cappedLossZ(units, allowedFrom(seen.baseline)), units.length);
+    return p < (1 - confidence) / 2 ? { ...seen, side: 'unclear', why: 'widened_by_losses' } : seen;
+  }
+
   function observeValue(rows: readonly Row[], imputation: Imputation): Observation {
     const { value: found, n } = valueIn(aggregator, rows, 'candidate', imputation);
     const value = found ?? nothingSeen;
     if (value === null || Number.isNaN(value))
       return { value: null, baseline: null, n, interval: null, side: 'unclear' };
+    const units = () => unitsOf(aggregator, rows, 'candidate', imputation);
     const range = () =>
-      aggregator.kind === 'loss'
-        ? lossInterval(rows, imputation, n)
-        : intervalOver(aggregator, unitsOf(aggregator, rows, 'candidate', imputation), n, options);
+      aggregator.kind === 'loss' ? lossInterval(rows, imputation, n) : intervalOver(aggregator, units(), n, options);
     const interval = needsInterval(value, n) ? range().interval : undefined;
-    return { value, baseline: null, n, interval: interval ?? null, side: sideOfLimit(value, null, interval) };
+    const side = sideOfLimit(value, null, interval);
+    return unlessWidened({ value, baseline: null, n, interval: interval ?? null, side }, units);
   }
 
   function lossInterval(rows: readonly Row[], imputation: Imputation, n: number) {
@@ -98,10 +120,10 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
     // Unbounded scores that are missing in both directions give no figure at all.
     if (Number.isNaN(value - baseline)) return { value: null, baseline: null, n, interval: null, side: 'unclear' };
     const ranged = needsInterval(value - baseline, Math.max(n, found.baseline.n));
-    const interval = ranged
-      ? changeInterval(aggregator, pairsOf(aggregator, rows, imputation), n, options).interval
-      : undefined;
-    return { value, baseline, n, interval: interval ?? null, side: sideOfLimit(value - baseline, baseline, interval) };
+    const pairs = () => pairsOf(aggregator, rows, imputation);
+    const interval = ranged ? changeInterval(aggregator, pairs(), n, options).interval : undefined;
+    const side = sideOfLimit(value - baseline, baseline, interval);
+    return unlessWidened({ value, baseline, n, interval: interval ?? null, side }, () => changeUnits(pairs()));
   }
 
   function isBehind(row: Row): boolean {

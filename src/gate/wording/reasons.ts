@@ -44,6 +44,8 @@ function whyOf({ why, metric, too_few }: RuleFigures): string | null {
     baseline_unknown: `the baseline's ${metric} is unknown`,
     interval_spans_limit: 'the interval lies on both sides of the limit',
     no_interval: 'there is too little data for an interval',
+    too_few_to_tell: 'the score falls, but over too few cases or clusters to rule out chance',
+    widened_by_losses: 'the interval spans the limit only because some scores are much further past it than others',
   };
   return why && words[why];
 }
@@ -72,17 +74,19 @@ export function ruleMessage({ status, statement, metric, value, baseline, why }:
   return `The rule "${statement}" fired${value === null ? '' : `: it is ${inUnit(metric, figure(value))}${from}`}.`;
 }
 
-export function worseMessage({ value, n, p_value, limit, since, scope }: Omit<RuleFigures, 'why'>, rounds = 1): string {
+export function worseMessage(drop: Omit<RuleFigures, 'why'>, rounds = 1): string {
+  const { value, n, p_value, limit, since, scope } = drop;
   const p =
     p_value == null ? '' : ` (one-sided p ${p_value < 0.0001 ? '< 0.0001' : `= ${Number(p_value.toPrecision(2))}`})`;
   const asked = rounds > 1 && !since ? ` in ${rounds} rounds` : '';
+  const capped = drop.capped ? ' The test caps the largest losses, whose spread would hide the others.' : '';
   const allowed = limit === 0 ? '' : ` The gate's max_drop allows ${amountOf(Number(limit), scope)}.`;
   const by = value === null ? '' : `: by ${figure(Number(value.toPrecision(3)))}`;
   if (scope.grader)
-    return `The score of ${scope.grader} is worse beyond doubt${by} over ${plural(n, 'case')}${p}.${allowed}`;
+    return `The score of ${scope.grader} is worse beyond doubt${by} over ${plural(n, 'case')}${p}.${capped}${allowed}`;
   const earlier = since && (since.kind === 'release' ? `the release ${since.id}` : `the baseline in run ${since.id}`);
   const [than, hint] = earlier ? [` than ${earlier}`, ' Look at what the roles share.'] : ['', ''];
-  return `The candidate is worse${than} beyond doubt: it loses ${inPoints(value ?? 0)} of pass rate over ${plural(n, 'case')}${asked}${p}.${allowed}${hint}`;
+  return `The candidate is worse${than} beyond doubt: it loses ${inPoints(value ?? 0)} of pass rate over ${plural(n, 'case')}${asked}${p}.${capped}${allowed}${hint}`;
 }
 
 export function reasonMessage(

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { secretsIn } from '../../../common/secrets';
 import type { LoadedCase } from '../../../model/case';
+import { PLAN_FORMAT } from '../../../model/experiment';
 import type { Role } from '../../../model/role';
 import type { StoredRun } from '../../../store/runs';
 import type { Plan, PlannedSystem } from '../../../suite/plan';
@@ -40,7 +41,7 @@ export function makePlan<Systems>(
   const used = new Set(cases.flatMap((loaded) => loaded.graders));
   const secrets = secretsIn([suite.config, options.systems]);
   return {
-    format: 2,
+    format: PLAN_FORMAT,
     run: options.id ?? newRunId(now),
     created_at: now.toISOString(),
     seed: suite.config.seed,
