@@ -18,6 +18,7 @@ const BENCHMARKS = [
   'many-cases',
   'million-cases',
   'gate-worlds',
+  'score-worlds',
   'install',
 ];
 

@@ -29,7 +29,9 @@ function netLossZ(units: readonly LossUnit[], margin: number): number {
  * z is the highest that these or any smaller losses give. So once it is positive, no further loss can lower it.
  */
 export function cappedLossZ(units: readonly LossUnit[], margin: number): number {
-  const ascending = new Float64Array(units.map(excessOver(margin))).sort();
+  const [z, excess] = [netLossZ(units, margin), excessOver(margin)];
+  if (z <= 0) return z;
+  const ascending = new Float64Array(units.map(excess)).sort();
   let [sum, squares] = [0, 0];
   for (let below = 0; below < ascending.length; below++) {
     const loss = ascending[below] as number;
@@ -38,7 +40,7 @@ export function cappedLossZ(units: readonly LossUnit[], margin: number): number 
     sum += loss;
     squares += loss * loss;
   }
-  return netLossZ(units, margin);
+  return z;
 }
 
 /** The one-sided p of a mean loss larger than `margin`. One large loss can raise it. */

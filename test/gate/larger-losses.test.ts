@@ -20,7 +20,7 @@ describe('one large loss among small ones', () => {
     ]);
     const { reasons, score_drops, graders } = evaluate(cases);
     expect(reasons[0].message).toBe(
-      'The score of check is worse beyond doubt: by 0.0676 over 20 cases (one-sided p < 0.0001). ' +
+      'The score of check is worse beyond doubt: by 0.0675 over 20 cases (one-sided p < 0.0001). ' +
         'The test caps the largest losses, whose spread would hide the others.',
     );
     expect(score_drops[0].capped).toBe(true);
@@ -29,7 +29,7 @@ describe('one large loss among small ones', () => {
   });
 
   test.each([
-    ['repeats', [...times(9, 'ppppp>ppppf'), 'ppppp>fffff'], {}],
+    ['repeats', [...times(7, 'ppppp>ppppf'), 'ppppp>fffff'], {}],
     ['clusters', [...times(7, 'p>f'), ...times(9, { was: 'p', now: 'f', doc: 'a' }), 'p>p'], { cluster_by: 'doc' }],
   ])('of a pass rate with %s is blocked', (_, cases, suite) => {
     const options = { ...suite, gate: { block_if: [], review: [] } };

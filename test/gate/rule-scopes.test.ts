@@ -121,8 +121,9 @@ describe('the test of the whole set', () => {
       ...[0.04, 0.05, 0.06, 0.05, 0.04, 0.06].map((loss) => scored(0.9, 0.9 - loss)),
       { was: scoring(0.9), now: 'e' },
     ];
-    const [drop] = evaluate(cases, { graders: { check: { scale: [-99, 1] } }, gate }).score_drops;
-    expect(drop).toMatchObject({ status: 'undecided', p_value: expect.closeTo(0, 3) });
+    const drop = (plan) => evaluate(cases, { graders: { check: { scale: [-99, 1] } }, gate, plan }).score_drops[0];
+    expect(drop({ format: 2 })).toMatchObject({ status: 'undecided', p_value: expect.closeTo(0, 3) });
+    expect(drop()).toMatchObject({ status: 'undecided', why: 'samples without a result could still tip it' });
   });
 
   test("of a score leaves waived cases out of the other graders' part in Holm's family", () => {
@@ -132,6 +133,6 @@ describe('the test of the whole set', () => {
       now: both(1 - loss, 0.5 - at / 100),
     }));
     const run = runOf([...cases, { was: both(1, 1), now: both(1, 99, 'f') }], { graders: { a: {}, b: {} }, gate });
-    expect(run.decide([waiver('c8', { graders: ['b'] })]).score_drops[0].p_value).toBeCloseTo(0.001268, 5);
+    expect(run.decide([waiver('c8', { graders: ['b'] })]).score_drops[0].p_value).toBeCloseTo(2 / 256, 9);
   });
 });

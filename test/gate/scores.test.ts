@@ -145,17 +145,22 @@ describe('the test of a drop', () => {
   test('is one Holm family over the graders', () => {
     const losses = [0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0, 0];
     const sample = (a, b) => [{ verdicts: { a: { letter: 's', score: a }, b: { letter: 's', score: b } } }];
-    const pOfA = (lossOfB) =>
+    const pOfA = (lossOfB, plan) =>
       evaluate(
         losses.map((loss, at) => ({ was: sample(1, 1), now: sample(1 - loss, 1 - lossOfB(at)) })),
         {
           graders: { a: {}, b: {} },
+          plan,
         },
       ).score_drops[0].p_value;
     const clearLoss = (at) => 0.5 + wobble(at);
+    const noLoss = (at) => (at % 2 ? 0.1 : -0.1);
+    // z = √6 gives 0.007153. The other's p is that of eight losses in eight, 1/256, and comes first.
+    expect(pOfA(clearLoss)).toBeCloseTo(2 / 256, 9);
+    expect(pOfA(noLoss)).toBeCloseTo(2 * 0.007153, 5);
     // t = 4.583 with 7 degrees of freedom.
-    expect(pOfA(clearLoss)).toBeCloseTo(0.001268, 5);
-    expect(pOfA((at) => (at % 2 ? 0.1 : -0.1))).toBeCloseTo(2 * 0.001268, 5);
+    expect(pOfA(clearLoss, { format: 2 })).toBeCloseTo(0.001268, 5);
+    expect(pOfA(noLoss, { format: 2 })).toBeCloseTo(2 * 0.001268, 5);
   });
 
   test.each([
