@@ -3,7 +3,7 @@ import { randomExponential, randomNormal } from 'd3-random';
 import { createJiti } from 'jiti';
 import { atLeast, atMost } from './support.mjs';
 
-const jiti = createJiti(import.meta.url);
+const jiti = createJiti(import.meta.url, { interopDefault: false });
 const source = (path) => jiti.import(`../src/${path}.ts`);
 const { tallyCase } = await source('compare/tally/tally');
 const { readEvidence } = await source('gate/evidence');

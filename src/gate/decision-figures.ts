@@ -29,7 +29,7 @@ export type RuleWhy =
   | 'interval_spans_limit'
   | 'no_interval'
   | 'too_few_to_tell'
-  | 'widened_by_losses';
+  | 'past_when_capped';
 
 export interface RuleFigures extends Omit<RuleResult, 'statement' | 'why'> {
   why: RuleWhy | null;

@@ -1,7 +1,7 @@
 import { twoSidedP } from './normal';
 import { sumOf, withoutCrumbs } from './units';
 
-/** A case, or a cluster: the baseline's pass frequency less the candidate's, summed over its cases. */
+/** A case, or a cluster: the baseline's pass frequency or score less the candidate's, summed over its cases. */
 export interface LossUnit {
   sum: number;
   cases: number;
@@ -30,7 +30,7 @@ function netLossZ(units: readonly LossUnit[], margin: number): number {
  */
 export function cappedLossZ(units: readonly LossUnit[], margin: number): number {
   const [z, excess] = [netLossZ(units, margin), excessOver(margin)];
-  if (z <= 0) return z;
+  if (z < 0) return z;
   const ascending = new Float64Array(units.map(excess)).sort();
   let [sum, squares] = [0, 0];
   for (let below = 0; below < ascending.length; below++) {

@@ -44,8 +44,33 @@ describe('one large loss among small ones', () => {
       ['blocked', 'blocked'],
       ['pass', 'inconclusive'],
     ]);
-    expect(ownRules(evaluate(cases, { gate }))[0].why).toContain('much further past it');
+    expect(ownRules(evaluate(cases, { gate }))[0].why).toContain('a test that caps the largest losses is past it');
   });
+});
+
+test.each([
+  [{ metric: 'pass_rate', drops: 0 }, [...times(9, 'ppppp>ppppf'), ...times(30, 'p>p')], 'ppppf>ppppp', 'ppppf>ppppf'],
+  [
+    { metric: 'cases_lost', above: 0.1 },
+    [...times(9, 'ppppp>ppppf'), ...times(30, 'p>p')],
+    'ppppf>ppppp',
+    'ppppf>ppppf',
+  ],
+  [{ metric: 'pass_rate', below: 0.87 }, times(39, 'ppppf'), 'ppppp', 'ppppf'],
+])('the rule %j does not hold because a further failure widens its interval', (rule, others, better, worse) => {
+  const gate = only({ ...rule, confidence: 0.95 });
+  expect([better, worse].map((last) => decisions([...others, last], { gate }))).toEqual([
+    ['blocked', 'blocked'],
+    ['pass', 'inconclusive'],
+  ]);
+});
+
+test.each([
+  ['few units', times(29, 'ppppf'), 0.87],
+  ['one sample a case', [...times(29, 'f'), 'p'], 0.12],
+])('a rate whose interval cannot widen holds as before: %s', (_, cases, below) => {
+  const gate = only({ metric: 'pass_rate', below, confidence: 0.95 });
+  expect(decisions(cases, { gate })).toEqual(['pass', 'pass']);
 });
 
 test.each([

@@ -6,13 +6,13 @@ import { counterFor, passRate } from '../../compare/metrics/of-verdicts';
 import { pairedValues, valueIn } from '../../compare/metrics/values';
 import type { Row } from '../../compare/tally/rows';
 import { ROLES } from '../../model/role';
-import { cappedLossZ } from '../../stats/net-loss';
-import { type SumUnit, studentPOfZ } from '../../stats/student';
+import type { SumUnit } from '../../stats/student';
 import type { Interval } from '../../stats/types';
 import type { RuleWhy } from '../decision-figures';
 import type { Evidence } from '../evidence';
 import type { RuleConfig } from '../schema';
 import { exceeds, isChange, numberOf, testOf } from './limits';
+import { canWiden, isPastWhenCapped } from './wide-interval';
 
 /** A rule's figures for some cases, with missing results filled in one way. */
 export interface Observation {
@@ -83,14 +83,17 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
     return ends === 1 && rule.prove ? 'unclear' : 'clear';
   }
 
-  /** One score far past the limit widens a t interval. A rule that would fire if it were less far does not hold. */
-  function unlessWidened(seen: Observation, unitsSeen: () => SumUnit[]): Observation {
+  /** A worse result must not make a rule hold by widening its interval. */
+  function unlessWidened(seen: Observation, rows: readonly Row[], units: () => SumUnit[]): Observation {
     const { confidence } = rule;
-    if (plan.format < 3 || aggregator.kind !== 'score' || !confidence || !seen.interval || seen.side !== 'clear')
-      return seen;
-    const units = unitsSeen().map(({ sum, cases }) => ({ sum: toward * sum, cases }));
-    const p = studentPOfZ(cappedLossZ(units, allowedFrom(seen.baseline)), units.length);
-    return p < (1 - confidence) / 2 ? { ...seen, side: 'unclear', why: 'widened_by_losses' } : seen;
+    if (plan.format < 3 || !confidence || !seen.interval || seen.side !== 'clear') return seen;
+    if (!canWiden(aggregator, changes, rows)) return seen;
+    const losses = units().flatMap(({ sum, cases }) => (cases > 0 ? [{ sum: toward * sum, cases }] : []));
+    const isTotal = aggregator.kind === 'count' || aggregator.kind === 'loss';
+    const allowed = allowedFrom(seen.baseline) / (isTotal ? seen.n : 1);
+    return isPastWhenCapped(aggregator, losses, allowed, confidence)
+      ? { ...seen, side: 'unclear', why: 'past_when_capped' }
+      : seen;
   }
 
   function observeValue(rows: readonly Row[], imputation: Imputation): Observation {
@@ -103,7 +106,7 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
       aggregator.kind === 'loss' ? lossInterval(rows, imputation, n) : intervalOver(aggregator, units(), n, options);
     const interval = needsInterval(value, n) ? range().interval : undefined;
     const side = sideOfLimit(value, null, interval);
-    return unlessWidened({ value, baseline: null, n, interval: interval ?? null, side }, units);
+    return unlessWidened({ value, baseline: null, n, interval: interval ?? null, side }, rows, units);
   }
 
   function lossInterval(rows: readonly Row[], imputation: Imputation, n: number) {
@@ -123,7 +126,7 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
     const pairs = () => pairsOf(aggregator, rows, imputation);
     const interval = ranged ? changeInterval(aggregator, pairs(), n, options).interval : undefined;
     const side = sideOfLimit(value - baseline, baseline, interval);
-    return unlessWidened({ value, baseline, n, interval: interval ?? null, side }, () => changeUnits(pairs()));
+    return unlessWidened({ value, baseline, n, interval: interval ?? null, side }, rows, () => changeUnits(pairs()));
   }
 
   function isBehind(row: Row): boolean {

@@ -45,7 +45,7 @@ function whyOf({ why, metric, too_few }: RuleFigures): string | null {
     interval_spans_limit: 'the interval lies on both sides of the limit',
     no_interval: 'there is too little data for an interval',
     too_few_to_tell: 'the score falls, but over too few cases or clusters to rule out chance',
-    widened_by_losses: 'the interval spans the limit only because some scores are much further past it than others',
+    past_when_capped: 'the interval is wide and spans the limit, but a test that caps the largest losses is past it',
   };
   return why && words[why];
 }
