@@ -1,9 +1,12 @@
 // Takes simulated scores through the gate's own test of `max_drop`, beside the paired t of a plan of format 2.
+import cdf from '@stdlib/stats-base-dists-t-cdf';
 import { randomExponential, randomNormal } from 'd3-random';
 import { createJiti } from 'jiti';
 import { atLeast, atMost } from './support.mjs';
 
-const jiti = createJiti(import.meta.url, { interopDefault: false });
+// The source requires this at each use, which jiti would resolve each time.
+const virtualModules = { '@stdlib/stats-base-dists-t-cdf': cdf };
+const jiti = createJiti(import.meta.url, { virtualModules, interopDefault: false });
 const source = (path) => jiti.import(`../src/${path}.ts`);
 const { tallyCase } = await source('compare/tally/tally');
 const { readEvidence } = await source('gate/evidence');

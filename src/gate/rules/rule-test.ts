@@ -6,13 +6,14 @@ import { counterFor, passRate } from '../../compare/metrics/of-verdicts';
 import { pairedValues, valueIn } from '../../compare/metrics/values';
 import type { Row } from '../../compare/tally/rows';
 import { ROLES } from '../../model/role';
-import type { SumUnit } from '../../stats/student';
+import { cappedLossZ } from '../../stats/net-loss';
+import { type SumUnit, studentPOfZ } from '../../stats/student';
 import type { Interval } from '../../stats/types';
 import type { RuleWhy } from '../decision-figures';
 import type { Evidence } from '../evidence';
 import type { RuleConfig } from '../schema';
 import { exceeds, isChange, numberOf, testOf } from './limits';
-import { canWiden, isPastWhenCapped } from './wide-interval';
+import { canWiden } from './wide-interval';
 
 /** A rule's figures for some cases, with missing results filled in one way. */
 export interface Observation {
@@ -87,11 +88,12 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
   function unlessWidened(seen: Observation, rows: readonly Row[], units: () => SumUnit[]): Observation {
     const { confidence } = rule;
     if (plan.format < 3 || !confidence || !seen.interval || seen.side !== 'clear') return seen;
-    if (!canWiden(aggregator, changes, rows)) return seen;
     const losses = units().flatMap(({ sum, cases }) => (cases > 0 ? [{ sum: toward * sum, cases }] : []));
+    if (!canWiden(aggregator, changes, rows, losses)) return seen;
     const isTotal = aggregator.kind === 'count' || aggregator.kind === 'loss';
     const allowed = allowedFrom(seen.baseline) / (isTotal ? seen.n : 1);
-    return isPastWhenCapped(aggregator, losses, allowed, confidence)
+    const p = studentPOfZ(cappedLossZ(losses, allowed), losses.length);
+    return p < (1 - confidence) / 2
       ? { ...seen, side: 'unclear', why: 'past_when_capped' }
       : seen;
   }
