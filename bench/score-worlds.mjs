@@ -6,7 +6,7 @@ import { atLeast, atMost } from './support.mjs';
 
 // The source requires this at each use, which jiti would resolve each time.
 const virtualModules = { '@stdlib/stats-base-dists-t-cdf': cdf };
-const jiti = createJiti(import.meta.url, { virtualModules, interopDefault: false });
+const jiti = createJiti(import.meta.url, { virtualModules });
 const source = (path) => jiti.import(`../src/${path}.ts`);
 const { tallyCase } = await source('compare/tally/tally');
 const { readEvidence } = await source('gate/evidence');
