@@ -93,9 +93,7 @@ export function ruleTest(evidence: Evidence, rule: RuleConfig, aggregator = aggr
     const isTotal = aggregator.kind === 'count' || aggregator.kind === 'loss';
     const allowed = allowedFrom(seen.baseline) / (isTotal ? seen.n : 1);
     const p = studentPOfZ(cappedLossZ(losses, allowed), losses.length);
-    return p < (1 - confidence) / 2
-      ? { ...seen, side: 'unclear', why: 'past_when_capped' }
-      : seen;
+    return p < (1 - confidence) / 2 ? { ...seen, side: 'unclear', why: 'past_when_capped' } : seen;
   }
 
   function observeValue(rows: readonly Row[], imputation: Imputation): Observation {
