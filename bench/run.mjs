@@ -19,6 +19,7 @@ const BENCHMARKS = [
   'million-cases',
   'gate-worlds',
   'wrong-references',
+  'score-worlds',
   'install',
 ];
 

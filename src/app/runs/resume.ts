@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { commandLine } from '../../common/command-line';
 import { InputError } from '../../common/errors';
 import { hasAnyWorkLeft } from '../../engine/extra-work';
+import { PLAN_FORMAT } from '../../model/experiment';
 import type { StoredRanking } from '../../store/rankings';
 import { isGated, type StoredRun } from '../../store/runs';
 import type { Store } from '../../store/store';
@@ -111,12 +112,10 @@ export async function goOn(workspace: Workspace, run: Resumable, options: Resume
     budget_usd,
   };
   const resources = await openResources(store.db, suite, run.plan, changes, workspace.say);
-  try {
-    if (!order.pool) await resources.check(options.signal);
-    await work(workspace, run, order, options, resources);
-  } finally {
-    await resources.close();
-  }
+  // Not awaited: a function that waits keeps the cases in memory for the whole run.
+  return Promise.resolve(order.pool ? undefined : resources.check(options.signal))
+    .then(() => work(workspace, run, order, options, resources))
+    .finally(resources.close);
 }
 
 /** Goes on after any stop, to a decision that reflects all evidence. Only work that is left needs the suite file. */
@@ -126,7 +125,7 @@ export async function resume(workspace: Workspace, id: string, options: ResumeOp
   if (options.failFast && !isGated(run))
     throw new InputError('A ranking has no block to stop at. Leave out --fail-fast.');
   await goOn(workspace, run, options);
-  if (run.plan.format === 1) {
+  if (run.plan.format < PLAN_FORMAT) {
     workspace.say(
       `Run ${id} keeps the rules of the version that began it. For today's: ${commandLine('regrade', run.id)}`,
     );

@@ -154,6 +154,5 @@ export async function runSuite(workspace: Workspace, options: RunOptions = {}): 
   }
   const other = otherQuestion(known.plan, suite, options);
   if (other) throw new InputError(`Run ${id} ${other}. Go on with \`docket resume ${id}\`, or choose another id.`);
-  await goOn(workspace, known, options, suite);
-  return known;
+  return goOn(workspace, known, options, suite).then(() => known);
 }
