@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 
@@ -65,10 +65,11 @@ export type CheckoutReader = (path: string) => Promise<Checkout | null>;
 export function checkoutReader(): CheckoutReader {
   const checkouts = new Map<string, Promise<Checkout | null>>();
   return (path) => {
-    let top = realpathSync(path);
+    const folder = statSync(path).isDirectory() ? realpathSync(path) : dirname(realpathSync(path));
+    let top = folder;
     while (!existsSync(join(top, '.git')) && top !== dirname(top)) top = dirname(top);
     // With no `.git` above it, only the environment can name a repository, and git reads that from where it is asked.
-    const checkout = checkouts.get(top) ?? readCheckout(top === dirname(top) ? path : top);
+    const checkout = checkouts.get(top) ?? readCheckout(top === dirname(top) ? folder : top);
     checkouts.set(top, checkout);
     return checkout;
   };

@@ -95,7 +95,11 @@ test('code is asked again from its commit, only when needed, and never where it 
 
   commit(dir, { 'wrong.txt': 'q2' });
   const steady = (await docket('run', '--json')).json;
-  expect([steady.decision, steady.systems.baseline.asked_again, readdirSync(cache)]).toEqual(['pass', true, []]);
+  expect([steady.decision, steady.systems.baseline.asked_again, readdirSync(cache)]).toEqual([
+    'pass',
+    true,
+    ['compiled'],
+  ]);
 
   writeFiles(dir, { 'cases.jsonl': echoCases(3) });
   const { json } = await docket('run', '--json');

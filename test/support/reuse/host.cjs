@@ -33,7 +33,6 @@ async function leave(resourcesWhenIdle) {
   for (let waited = 0; waited < 10 && activeResources() !== resourcesWhenIdle; waited++) await sleep(2);
   for (const api of [telemetry.trace, telemetry.context, telemetry.propagation]) api.disable();
   for (const event of EVENTS_OF_COMMANDS) process.removeAllListeners(event);
-  /*ACCT*/ acct(activeResources() === resourcesWhenIdle ? undefined : [resourcesWhenIdle, activeResources()]);
   return activeResources() === resourcesWhenIdle;
 }
 
@@ -51,23 +50,3 @@ process.on('message', async (command) => {
   process.send(status);
 });
 Object.assign(process.report, { excludeNetwork: true });
-/*ACCT*/ {
-  let c, a;
-  process.prependListener('message', (m) => {
-    c = process.cpuUsage();
-    a = m.args[0];
-  });
-  globalThis.acct = (left) => {
-    const u = process.cpuUsage(c);
-    require('fs').appendFileSync(
-      '/tmp/host.log',
-      JSON.stringify({
-        pid: process.pid,
-        a,
-        cpu: (u.user + u.system) / 1e6,
-        left,
-        rss: process.memoryUsage().rss >> 20,
-      }) + '\n',
-    );
-  };
-}
