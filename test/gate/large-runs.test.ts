@@ -226,6 +226,19 @@ describeOnBothStores('a stored decision', (newEnvironment) => {
     await expect(onGateThread('settled', store.db, { id: 'gone' }, now, null)).rejects.toThrow('no result');
   });
 
+  test('that is asked for again waits for the thread before it, even one that fails', async () => {
+    const { run } = await stored(runOf(['p>p']));
+    const now = new Date(NOW);
+    await tallyRun(store.db, run, now);
+    const [unknown, ...seals] = ['no such job', 'seal', 'seal'].map((job) =>
+      onGateThread(job, store.db, run, now, null),
+    );
+    const order = [];
+    unknown.catch(() => order.push('failed'));
+    await Promise.all(seals.map((seal) => seal.then((isNew) => order.push(isNew))));
+    expect(order).toEqual(['failed', true, false]);
+  });
+
   test('on a thread holds no key that only the command knew', async () => {
     const key = 'sk-known-only-to-the-command';
     const { run } = await stored(runOf(['p>p'], { plan: { warnings: [`Sent ${key}.`] } }));

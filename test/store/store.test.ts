@@ -150,6 +150,21 @@ describeOnBothStores('the store', (newEnvironment) => {
     expect(await readCounters(store.db, run)).toMatchObject({ revision: 1, sampled: 1, errored: 0, product_usd: 1 });
   });
 
+  test('finds work that is left at the end of a large run, by many short queries', async () => {
+    await save(answered('first'));
+    await grade(answered('first'), 'pass');
+    const large = { ...run, plan: { ...run.plan, dataset: { cases: 100_000 } } };
+    const queries = [];
+    const watched = store.db.withPlugin({
+      transformQuery: ({ node }) => queries.push(node) && node,
+      transformResult: async ({ result }) => result,
+    });
+    expect(await hasWorkLeft(watched, large, true)).toBe(false);
+    expect(queries.length).toBeGreaterThan(20);
+    await saveSamples(store.db, run, [sampleRow(run, 1, 99_999, errored())]);
+    expect(await hasWorkLeft(store.db, large, true)).toBe(true);
+  });
+
   test('knows what work is left through an error, its retry and a grader error', async () => {
     const left = async () => [await hasWorkLeft(store.db, run, false), await hasWorkLeft(store.db, run, true)];
     expect(await left()).toEqual([true, true]);
