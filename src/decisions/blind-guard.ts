@@ -30,7 +30,7 @@ export interface OpenVote extends Pick<Label, 'case_id' | 'grader' | 'output_has
 }
 
 /** What a caller has already read of a gated run. */
-interface Standing {
+interface AlreadyRead {
   records: Hashed[];
   waiting: Waiting[];
 }
@@ -43,7 +43,7 @@ const keyOf = ({ case_id, grader, output_hash }: Omit<OpenVote, 'run' | 'voters'
 const notGivenBy = (reader: Person | null) => (vote: OpenVote) =>
   !reader || !vote.voters.some((name) => personKey(name) === personKey(reader.name));
 
-async function votesIn(db: Db, run: StoredRun, { records, waiting }: Standing): Promise<OpenVote[]> {
+async function votesIn(db: Db, run: StoredRun, { records, waiting }: AlreadyRead): Promise<OpenVote[]> {
   const { plan } = run;
   const asked = waiting.flatMap((one) => (one.kind === 'verdict' && one.blind ? [{ ...one, case_id: one.case }] : []));
   const begun = [...asked, ...recordsOf(records, 'label')].filter(({ grader }) => plan.graders[grader]?.judge);
@@ -94,12 +94,12 @@ export async function votesInSuite(db: Db, suite: string): Promise<OpenVote[]> {
 }
 
 /** The open votes that bear on a run, try or ranking, and in which `reader` has not voted. `null` is anyone. */
-export async function openVotes(db: Db, run: StoredExperiment, reader: Person | null = null, standing?: Standing) {
+export async function openVotes(db: Db, run: StoredExperiment, reader: Person | null = null, known?: AlreadyRead) {
   const { plan } = run as StoredRun;
   if (!Object.values(plan.graders).some(({ judge }) => judge)) return [];
   const { name: suite } = plan.noise_of ?? plan.suite;
   if (!hasBlindVotes(run) && !(await listRuns(db, { suite, limit: 1 })).some(hasBlindVotes)) return [];
-  const own = await (standing && isGated(run) ? votesIn(db, run, standing) : storedVotesIn(db, run as StoredRun));
+  const own = await (known && isGated(run) ? votesIn(db, run, known) : storedVotesIn(db, run as StoredRun));
   const others = (await votesInSuite(db, suite)).filter((vote) => vote.run !== run.id);
   return [...own, ...others].filter(notGivenBy(reader)).filter(({ grader }) => plan.graders[grader]?.judge);
 }
@@ -117,8 +117,8 @@ export async function withheldBy(db: Db, run: StoredExperiment, votes: OpenVote[
 }
 
 /** The judges' verdicts in a run, try or ranking that `reader` may not learn yet. */
-export async function underBlindVote(db: Db, run: StoredExperiment, reader: Person | null = null, standing?: Standing) {
-  return withheldBy(db, run, await openVotes(db, run, reader, standing));
+export async function underBlindVote(db: Db, run: StoredExperiment, reader: Person | null = null, known?: AlreadyRead) {
+  return withheldBy(db, run, await openVotes(db, run, reader, known));
 }
 
 /** For what is read from many runs at once: the cases with a vote on any output, in the suite or in `also`. */
