@@ -62,7 +62,7 @@ test('stored results show doubtful references, and cases that always pass, alway
   const folder = project({ 'docket.yaml': suite, 'cases.jsonl': cases });
   const library = libraryIn(folder);
   expect(await qualityOf(library)).toBeNull();
-  const { run } = await library.rank();
+  const { run } = (await folder.docket('rank', '--json')).json;
   const edit = (changes) =>
     writeFiles(folder.dir, { 'cases.jsonl': cases.map((one) => ({ ...one, ...changes[one.id] })) });
   edit({ hidden: { split: 'held_out' } });
@@ -112,10 +112,10 @@ test('a sample counts once however often it is reused, and the tier covers each 
   await expect(library.cases.tier()).rejects.toThrow('No stored run of this suite has a regression');
   for (const model of Object.keys(lost)) {
     use(model);
-    await library.run({ id: model });
+    await folder.docket('run', '--id', model);
   }
-  await library.regrade('v3', { id: 'v3-again' });
-  await library.try();
+  await folder.docket('regrade', 'v3', '--id', 'v3-again');
+  await folder.docket('try');
   const calls = provider.requests.filter(({ text }) => text === 'c0').length;
 
   const { always_pass, wavering, tier, read } = await qualityOf(library);
@@ -127,7 +127,7 @@ test('a sample counts once however often it is reused, and the tier covers each 
 
   // With another grader, the regrade's copies are all that is left.
   use('v3', { graders: { same: { type: 'equals', ignore_case: true } }, tiers: { dev: { where: { split: 'dev' } } } });
-  await library.regrade('v3');
+  await folder.docket('regrade', 'v3');
   expect((await qualityOf(library)).always_pass[0]).toEqual({ id: 'c0', systems: 2, samples: 2 });
   await expect(library.cases.tier({ name: 'dev' })).rejects.toThrow('more than a list of ids');
   await expect(library.cases.tier({ name: 'pr' })).rejects.toThrow('built in');
@@ -138,9 +138,8 @@ test('a sample counts once however often it is reused, and the tier covers each 
   });
 
   // The tier's own run shows the loss, and is no test of how well the past foretells the next one.
-  await library
-    .run({ id: 'of-tier', tier: 'regressions' })
-    .then(({ decision }) => expect(decision).toBe('awaiting_review'));
+  const { json } = await folder.docket('run', '--id', 'of-tier', '--tier', 'regressions', '--json');
+  expect(json.decision).toBe('awaiting_review');
   expect((await qualityOf(library)).tier.forecast.of).toBe(0);
 });
 
@@ -160,10 +159,11 @@ test("people's labels count over a judge, a blind vote stays blind, and recorded
     })),
   });
   const library = libraryIn(folder);
-  await library.run({ id: 'first' });
-  await library.rank();
-  await library.label('first', { as: 'Ana', cases: ['overruled'], grader: 'rubric', verdict: 'pass' });
-  await library.label('first', { as: 'Ana', cases: ['blind'], grader: 'rubric', verdict: 'fail' });
+  await folder.docket('run', '--id', 'first');
+  await folder.docket('rank');
+  const label = (id, verdict) =>
+    folder.docket('review', 'first', id, '--as', 'Ana', '--grader', 'rubric', '--verdict', verdict);
+  for (const { stderr } of [await label('overruled', 'pass'), await label('blind', 'fail')]) expect(stderr).toBe('');
   const { always_fail, systems } = await qualityOf(library);
   expect(always_fail).toEqual([{ id: 'failed', systems: 2, samples: 2 }]);
   expect(systems.map(({ names }) => names.toSorted())).toEqual([['new'], ['old', 'same']]);

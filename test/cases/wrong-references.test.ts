@@ -2,15 +2,12 @@ import { readFileSync } from 'node:fs';
 import { randomIndex, seededRandom } from '../../src/stats/random';
 import { project } from '../support/docket';
 import { writeFiles } from '../support/folders';
-import { closeLibraries, libraryIn } from '../support/library';
 import { describeWithData, publicData } from '../support/public-data';
 
 const SYSTEMS = ['6b_finetuning', '6b_verification', '175b_finetuning', '175b_verification'];
 /** `bench/wrong-references.mjs` takes all the cases, and ten draws. */
 const CASES = 200;
 const SEEDS = [1, 2, 3];
-
-afterAll(closeLibraries);
 
 function tenOf(rows, seed) {
   const [random, drawn] = [seededRandom(seed), new Set()];
@@ -34,7 +31,6 @@ describeWithData('gsm8k/solutions.jsonl', 'GSM8K with ten references made wrong'
         graders: { answer: { type: 'number', extract: 'A: (.*)' } },
       },
     });
-    const library = libraryIn(folder);
     const write = (some, wrong) =>
       writeFiles(folder.dir, {
         'cases.jsonl': some.map((row) => ({
@@ -47,15 +43,16 @@ describeWithData('gsm8k/solutions.jsonl', 'GSM8K with ten references made wrong'
     // Results count only for a case as it stands, so two rankings serve every draw.
     const draws = SEEDS.map((seed) => tenOf(rows, seed));
     write(rows, []);
-    await library.rank();
+    await folder.docket('rank');
     write([...new Set(draws.flat())], draws.flat());
-    await library.rank();
+    await folder.docket('rank');
 
     const solvers = (row) => SYSTEMS.filter((name) => row[name].is_correct).length;
     const total = { doubted: 0, with_true_answer: 0, others_doubted: 0, all_fail: 0, others_all_fail: 0 };
     for (const wrong of draws) {
       write(rows, wrong);
-      const { doubtful_references: doubtful, always_fail, always_pass } = (await library.cases.status()).quality;
+      const { quality } = (await folder.docket('cases', 'status', '--json')).json;
+      const { doubtful_references: doubtful, always_fail, always_pass } = quality;
       const wrongIn = (list) => list.filter(({ id }) => wrong.some((row) => row.id === id));
       const mended = doubtful.filter(({ id, answer }) => wrong.some((row) => row.id === id && row.answer === answer));
       total.doubted += wrongIn(doubtful).length;

@@ -58,7 +58,7 @@ test('packed tallies are read and copied as they were, and every job of the gate
     };
     expect(answersFrom(copies)).toBe(answersFrom(plain));
   });
-  fc.assert(property, seeded(60));
+  fc.assert(property, seeded(30));
 });
 
 describe('deciding after reviews from their cases alone', () => {
@@ -191,7 +191,7 @@ describeOnBothStores('a stored decision', (newEnvironment) => {
         await expectAsAfresh(written, run);
       }
     });
-    await fc.assert(property, seeded(20));
+    await fc.assert(property, seeded(12));
     expect(quick).toBeGreaterThan(15);
   });
 

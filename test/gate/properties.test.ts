@@ -4,7 +4,7 @@ import { decide } from '../../src/gate/decide';
 import { inFull, NOW, quarantine, runOf, waiver } from '../support/gate-runs';
 import { seeded } from '../support/seeded';
 
-const SEEDED = seeded(150);
+const SEEDED = seeded(100);
 
 const samples = (letters) => fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 3 });
 

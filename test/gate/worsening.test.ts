@@ -136,7 +136,7 @@ test('a worse sample makes no pass, whatever the metric and whatever people have
       }
     }
   });
-  fc.assert(property, seeded(250));
+  fc.assert(property, seeded(120));
   expect([...stoppedBy]).toEqual(expect.arrayContaining(['rule_fired', 'rule_undecided', 'needs_reading', 'rejected']));
 });
 

@@ -1,8 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Workspace } from '../../src/app/workspace';
-import { insertRecords } from '../../src/store/records';
-import { entryFor } from '../../src/store/work';
 import { echoCases, project, providerSuite } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { fairJudge, modelAt } from '../support/measuring';
@@ -49,11 +46,7 @@ describe('a dry run', () => {
     expect(calls).toEqual({ product: provider.calls - judged, evaluation: judged });
     await provider.close();
 
-    const workspace = new Workspace({ cwd: dir });
-    const { store, run } = await workspace.run('latest');
-    const release = { kind: 'release', ...entryFor(run, new Date()), by: null, decision: '', fixed: [] } as const;
-    await store.exclusive((tx) => insertRecords(tx, run.number, [release]));
-    await workspace.close();
+    expect((await docket('release', 'latest')).status).toBe(0);
     writeFiles(dir, { 'docket.yaml': { ...suite, baseline: 'released' } });
     const next = (await docket('run', '--dry-run', '--json')).json;
     expect(next.systems.baseline).toMatchObject({ samples: 21, reused: 21, calls: 0, cost_usd: 0 });
@@ -70,11 +63,13 @@ describe('noise', () => {
     ...more,
   });
   const slices = [40, 15, 10, 10, 10, 10, 5].flatMap((size, slice) => Array(size).fill(`s${slice}`));
-  const { docket, dir } = project({
-    'docket.yaml': suite({ gate: { confirm_flips: false } }),
-    'app.mjs': 'export default (input, { repeat }) => (repeat === 3 ? "wrong" : input);',
-    'cases.jsonl': echoCases(100, (index) => ({ slice: slices[index] })),
-  });
+  const flaky = (cases) =>
+    project({
+      'docket.yaml': suite({ gate: { confirm_flips: false } }),
+      'app.mjs': 'export default (input, { repeat }) => (repeat === 3 ? "wrong" : input);',
+      'cases.jsonl': echoCases(cases, (index) => ({ slice: slices[index] })),
+    });
+  const { docket, dir } = flaky(100);
 
   /** The chance that no slice loses more than `limit`, when each case loses, and gains, with the chance `q`. */
   function chanceToHold(q, limit) {
@@ -113,18 +108,21 @@ describe('noise', () => {
   });
 
   test("today's gate can be tried on the stored samples, rule by rule", async () => {
+    // Each of 10,000 trials deals every case again, so there are few.
+    const few = flaky(10);
+    await few.docket('noise', '--repeats', '10');
     const block_if = [
-      { metric: 'cases_lost', per: 'slice_by', above: 20 },
+      { metric: 'cases_lost', per: 'slice_by', above: 8 },
       { metric: 'pass_rate', below: 0.9 },
     ];
-    writeFiles(dir, { 'docket.yaml': suite({ gate: { block_if, confirm_flips: false } }) });
-    const { json } = await docket('noise', 'docket.yaml', '--from', 'latest', '--json');
-    // A binomial of 100 at 0.9 is below 90 with the chance 0.4168.
-    expect(json.rules.map(({ blocked }) => blocked)).toEqual([expect.closeTo(0, 6), expect.closeTo(0.4168, 1)]);
+    writeFiles(few.dir, { 'docket.yaml': suite({ gate: { block_if, confirm_flips: false } }) });
+    const { json } = await few.docket('noise', 'docket.yaml', '--from', 'latest', '--json');
+    // A binomial of 10 at 0.9 is below 9 with the chance 0.2639.
+    expect(json.rules.map(({ blocked }) => blocked)).toEqual([expect.closeTo(0, 6), expect.closeTo(0.2639, 1)]);
   });
 
   test('too few samples give no figure', async () => {
-    writeFiles(dir, { 'docket.yaml': suite({ repeats: 6 }) });
+    writeFiles(dir, { 'docket.yaml': suite({ repeats: 6, gate: { confirm_flips: false } }) });
     const { status, stdout } = await docket('noise', 'docket.yaml', '--from', 'latest');
     expect([status, stdout]).toEqual([
       4,

@@ -1,6 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { rankSystems } from '../../src/compare/ranking';
+import { readEvidence } from '../../src/gate/evidence';
 import { isOnFrontier } from '../../src/stats/ranks';
 import { project } from '../support/docket';
+import { runOf } from '../support/gate-runs';
+import { publicLines } from '../support/measuring';
 import { describeWithData, publicData } from '../support/public-data';
 
 test('the frontier keeps ties, drops what is matched and beaten, and does not guess an unknown cost', () => {
@@ -27,25 +31,57 @@ test('the frontier keeps ties, drops what is matched and beaten, and does not gu
 });
 
 describeWithData('wmt-mqm/expected.json', 'ten translations', () => {
-  test.each([
-    ['plain', {}],
-    ['clustered', { cluster_by: 'document' }],
-  ])('rank gives the published means, and the %s intervals, Holm values and ranks', async (method, clustering) => {
-    const expected = JSON.parse(readFileSync(publicData('wmt-mqm/expected.json'), 'utf8'));
-    const file = publicData('wmt-mqm/outputs.jsonl');
+  const published = () => JSON.parse(readFileSync(publicData('wmt-mqm/expected.json'), 'utf8'));
+
+  /** Ranks the scores as they are in the file, with no run. */
+  function rankingOf(names, cases, clustering) {
+    const outputs = new Map(publicLines('wmt-mqm/outputs.jsonl').map((line) => [line.id, line]));
+    const entrants = names.map((name) => {
+      const scored = cases.map(({ id, document }) => {
+        const mqm = { letter: 's', score: outputs.get(id)[name] };
+        return { id, document, now: [{ verdicts: { mqm } }] };
+      });
+      const { plan, rows } = readEvidence(runOf(scored, { graders: { mqm: {} }, ...clustering }).input());
+      return { name, plan, rows };
+    });
+    return rankSystems(entrants[0].plan, entrants);
+  }
+
+  test('the command gives the same figures, by document', async () => {
+    const names = Object.keys(published().systems).slice(0, 3);
+    const cases = publicLines('wmt-mqm/cases.jsonl').slice(0, 150);
+    const ids = new Set(cases.map(({ id }) => id));
+    const clustering = { cluster_by: 'document' };
     const { json } = await project({
       'docket.yaml': {
-        cases: publicData('wmt-mqm/cases.jsonl'),
+        cases: 'cases.jsonl',
         ...clustering,
         systems: Object.fromEntries(
-          Object.keys(expected.systems).map((output) => [output, { type: 'recorded', file, output }]),
+          names.map((output) => [output, { type: 'recorded', file: 'outputs.jsonl', output }]),
         ),
         graders: { mqm: { type: 'score' } },
       },
+      'cases.jsonl': cases,
+      'outputs.jsonl': publicLines('wmt-mqm/outputs.jsonl').filter(({ id }) => ids.has(id)),
     }).docket('rank', '--json');
+    const figures = ({ by, score, systems, pairs }) => ({
+      ...{ by, score, pairs },
+      systems: systems.map(({ name, value, interval, rank }) => [name, value, interval, rank]),
+    });
+    expect(figures(json)).toEqual(figures(rankingOf(names, cases, clustering)));
+    expect(json.pairs[0].interval).toEqual([expect.any(Number), expect.any(Number)]);
+    expect(json.pairs).not.toEqual(rankingOf(names, cases, {}).pairs);
+  });
+
+  test.each([
+    ['plain', {}],
+    ['clustered', { cluster_by: 'document' }],
+  ])('rank gives the published means, and the %s intervals, Holm values and ranks', (method, clustering) => {
+    const expected = published();
+    const ranking = rankingOf(Object.keys(expected.systems), publicLines('wmt-mqm/cases.jsonl'), clustering);
     const near = (value) => expect.closeTo(value, 9);
-    expect(json).toMatchObject({ by: 'mqm', score: { better: 'higher' } });
-    expect(json.systems.map(({ name, value, interval, rank }) => [name, value, interval, rank])).toEqual(
+    expect(ranking).toMatchObject({ by: 'mqm', score: { better: 'higher' } });
+    expect(ranking.systems.map(({ name, value, interval, rank }) => [name, value, interval, rank])).toEqual(
       Object.entries(expected.systems).map(([name, { mean, [method]: own }]) => [
         name,
         near(mean),
@@ -53,9 +89,9 @@ describeWithData('wmt-mqm/expected.json', 'ten translations', () => {
         expected.rank_intervals[method][name],
       ]),
     );
-    expect(json.pairs).toHaveLength(45);
+    expect(ranking.pairs).toHaveLength(45);
     for (const { baseline, candidate, difference, [method]: own } of expected.pairs) {
-      const pair = json.pairs.find(({ a, b }) => [a, b].includes(baseline) && [a, b].includes(candidate));
+      const pair = ranking.pairs.find(({ a, b }) => [a, b].includes(baseline) && [a, b].includes(candidate));
       const sign = pair.a === candidate ? 1 : -1;
       expect(sign * pair.difference).toEqual(near(difference));
       expect(pair.interval.map((end) => sign * end).sort((a, b) => a - b)).toEqual([near(own.low), near(own.high)]);
