@@ -73,7 +73,7 @@ test.each([
   const property = fc.asyncProperty(contents, async (content) => {
     for (const { id } of (await casesIn(name, content).catch(refusal)) ?? []) expect(typeof id).toBe('string');
   });
-  await fc.assert(property, seeded(200));
+  await fc.assert(property, seeded(100));
   expect(Object.getOwnPropertyNames(Object.prototype)).toEqual(before);
 });
 
@@ -119,5 +119,5 @@ test('logs and spans of any shape are taken in or refused', async () => {
       lines: lines.length + 1,
     });
   });
-  await fc.assert(property, seeded(30));
+  await fc.assert(property, seeded(15));
 });

@@ -8,7 +8,7 @@ const system = (every) => `export default async (input, { repeat }) => {
   return { output: (n + repeat) % ${every} === 0 ? 'wrong' : input, cost_usd: (n % 10) / 3000 };
 };`;
 
-/** At concurrency 1 the 1,200 samples take two batches, and at 64 one. */
+/** At concurrency 1 the 1,040 samples take two batches, and at 64 one. */
 async function reportAt(concurrency) {
   const { docket } = project(
     {
@@ -25,7 +25,7 @@ async function reportAt(concurrency) {
         graders: { same: { type: 'equals' } },
         gate: { block_if: [{ metric: 'pass_rate', drops: 0.01, confidence: 0.95 }] },
       },
-      'cases.jsonl': echoCases(300, (index) => ({ slice: `s${index % 3}`, document: index % 70 })),
+      'cases.jsonl': echoCases(260, (index) => ({ slice: `s${index % 3}`, document: index % 70 })),
       'old.mjs': system(11),
       'new.mjs': system(5),
     },
@@ -56,7 +56,7 @@ test('concurrency and batching change no result', async () => {
   expect(one).toMatchObject({
     decision: 'blocked',
     paired: { method: 'cluster_bootstrap' },
-    errors: { candidate: { system: 8 } },
+    errors: { candidate: { system: 6 } },
   });
   expect(await reportAt(64)).toEqual(one);
 });

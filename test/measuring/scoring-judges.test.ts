@@ -37,7 +37,7 @@ describeWithData('hanna', 'HANNA', () => {
       'first.jsonl': labels(stories.slice(0, 100)),
     });
     const calibrate = (file, ...flags) => here.docket('calibrate', 'coherence', '--labels', file, ...flags);
-    const judgeInReport = async () => (await libraryIn(here).report('r')).graders.coherence.judge;
+    const judgeInReport = async () => (await here.docket('report', 'r', '--json')).json.graders.coherence.judge;
     await here.docket('run', '--id', 'r');
 
     const { status, json } = await calibrate('all.jsonl', '--json');
@@ -125,8 +125,7 @@ describe('a ready-made judge on synthetic cases', () => {
     expect([status, mean.method, mean.n]).toEqual(['calibrated', 'ppi', 60]);
     expect(mean.value).toBeCloseTo(3.78, 1);
 
-    const docket = libraryIn(here);
-    await docket.resume('r');
+    await here.docket('resume', 'r');
     await here.docket('audit', 'export', 'r', '--out', 'evidence');
     expect((await here.docket('audit', 'verify', 'evidence')).status).toBe(0);
   });

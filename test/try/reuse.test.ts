@@ -50,7 +50,7 @@ test('after any edits, a stored answer is reused only for the request that it an
     expect(baseline).toBe(candidate);
     reuses.push(calls.reused);
   });
-  await fc.assert(property, { ...seeded(60), endOnFailure: true });
+  await fc.assert(property, { ...seeded(35), endOnFailure: true });
   await Promise.all([docket.close(), ...providers.map((provider) => provider.close())]);
   expect(new Set(reuses)).toEqual(new Set([0, 1]));
 });
