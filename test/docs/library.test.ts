@@ -14,7 +14,8 @@ follow('docs/library.md', async (reader, provider) => {
   reader.words['http://localhost:8000'] = provider.origin;
   const test = reader.snippet('js');
   reader.write({
-    'own/package.json': {},
+    // An installed package lies in node_modules, which jest leaves as it is. This one is a link to the clone.
+    'own/package.json': { jest: { transformIgnorePatterns: ['/node_modules/', '/dist/'] } },
     'own/one.test.js': test,
     'own/two.test.js': test,
     'own/parts.ts': reader.snippet('ts'),

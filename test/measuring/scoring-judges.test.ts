@@ -1,11 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { jsonLines } from '../../src/common/json';
+import { ppi } from '../../src/stats/ppi';
+import { scoreAgreement } from '../../src/stats/score-agreement';
 import { project } from '../support/docket';
 import { closeLibraries, libraryIn } from '../support/library';
 import { fenced, linesOf, modelAt, publicLines, scoring } from '../support/measuring';
 import { startProvider } from '../support/provider';
-import { describeWithData, publicData } from '../support/public-data';
+import { describeWithData } from '../support/public-data';
 import { serve } from '../support/server';
 
 process.env.OPENAI_API_KEY ??= 'a-key-for-the-loopback';
@@ -13,11 +15,10 @@ afterAll(closeLibraries);
 
 describeWithData('hanna', 'HANNA', () => {
   test("ChatGPT's published ratings, replayed as the judge, give the expected agreement and PPI++ interval", async () => {
-    const stories = publicLines('hanna/cases.jsonl');
+    // test/stats/judge-scores.test.ts holds `scoreAgreement` and `ppi` against the figures of all 1,056 stories.
+    const stories = publicLines('hanna/cases.jsonl').filter(({ draw }) => draw <= 300);
     const rated = new Map(publicLines('hanna/outputs.jsonl').map(({ id, chatgpt }) => [id, chatgpt.coherence]));
-    const expected = JSON.parse(readFileSync(publicData('hanna/expected.json'), 'utf8'));
-    const isMeant = ({ criterion, judge = 'chatgpt', labelled = 100 }) =>
-      criterion === 'coherence' && judge === 'chatgpt' && labelled === 100;
+    const agreement = (pairOf) => scoreAgreement(stories.map(pairOf), [1, 5]);
     const labels = (some) =>
       some.flatMap(({ id, input, raters }) =>
         raters.coherence.map((label, at) => ({ id, input, output: id, label, labeller: `rater ${at + 1}` })),
@@ -43,9 +44,12 @@ describeWithData('hanna', 'HANNA', () => {
     const { status, json } = await calibrate('all.jsonl', '--json');
     const figures = ({ spearman, kendall_tau_b, quadratic_kappa, mean_absolute_error, bias }) =>
       [spearman, kendall_tau_b, quadratic_kappa, mean_absolute_error, bias].map((figure) => figure.toFixed(5));
-    expect([status, json.status, json.items, json.corrected]).toEqual([1, 'failed', 1056, []]);
-    expect(figures(json.scores)).toEqual(figures(expected.judge_agreement.find(isMeant)));
-    expect(json.scores.labellers.map(figures)).toEqual(expected.rater_agreement.filter(isMeant).map(figures));
+    expect([status, json.status, json.items, json.corrected]).toEqual([1, 'failed', 300, []]);
+    expect(figures(json.scores)).toEqual(
+      figures(agreement(({ id, reference }) => [reference.coherence, rated.get(id)])),
+    );
+    const without = (rater) => agreement(({ raters }) => raters.coherence.toSpliced(rater, 1));
+    expect(json.scores.labellers.map(figures)).toEqual([2, 1, 0].map(without).map(figures));
 
     expect((await calibrate('first.jsonl', '--random-sample-of', 'r')).stdout).toMatch(/gets no corrected mean/);
     expect((await judgeInReport()).corrected_mean).toBeUndefined();
@@ -53,12 +57,17 @@ describeWithData('hanna', 'HANNA', () => {
     expect((await calibrate('random.jsonl', '--random-sample-of', 'r')).stdout).toMatch(
       /corrected score \S+ \[.*\] by PPI\+\+/,
     );
-    const { estimate, low, high } = expected.ppi.find(isMeant).ppi;
-    const [value, ...interval] = [estimate, low, high].map((figure) => expect.closeTo(figure, 6));
+    const expected = ppi(
+      stories.map(({ id, draw, reference }) => ({
+        judge: rated.get(id),
+        label: draw <= 100 ? reference.coherence : undefined,
+      })),
+    );
+    const [value, ...interval] = [expected.value, ...expected.interval].map((figure) => expect.closeTo(figure, 6));
     expect(await judgeInReport()).toMatchObject({
       status: 'failed',
-      judged: { cases: 1056, of: 1056 },
-      corrected_mean: { of: 'score', method: 'ppi', value, interval, n: 100, unlabelled: 956 },
+      judged: { cases: 300, of: 300 },
+      corrected_mean: { of: 'score', method: 'ppi', value, interval, n: 100, unlabelled: 200 },
     });
     await provider.close();
   });

@@ -7,6 +7,15 @@ import { runOf } from '../support/gate-runs';
 import { publicLines } from '../support/measuring';
 import { describeWithData, publicData } from '../support/public-data';
 
+/** Ranks systems with no run. `casesOf` gives a system's cases as `runOf` takes them. */
+function ranked(names, casesOf, suite) {
+  const entrants = names.map((name) => {
+    const { plan, rows } = readEvidence(runOf(casesOf(name), suite).input());
+    return { name, plan, rows };
+  });
+  return rankSystems(entrants[0].plan, entrants);
+}
+
 test('the frontier keeps ties, drops what is matched and beaten, and does not guess an unknown cost', () => {
   const offers = [
     [0.9, 3],
@@ -33,26 +42,20 @@ test('the frontier keeps ties, drops what is matched and beaten, and does not gu
 describeWithData('wmt-mqm/expected.json', 'ten translations', () => {
   const published = () => JSON.parse(readFileSync(publicData('wmt-mqm/expected.json'), 'utf8'));
 
-  /** Ranks the scores as they are in the file, with no run. */
   function rankingOf(names, cases, clustering) {
     const outputs = new Map(publicLines('wmt-mqm/outputs.jsonl').map((line) => [line.id, line]));
-    const entrants = names.map((name) => {
-      const scored = cases.map(({ id, document }) => {
-        const mqm = { letter: 's', score: outputs.get(id)[name] };
-        return { id, document, now: [{ verdicts: { mqm } }] };
-      });
-      const { plan, rows } = readEvidence(runOf(scored, { graders: { mqm: {} }, ...clustering }).input());
-      return { name, plan, rows };
-    });
-    return rankSystems(entrants[0].plan, entrants);
+    const scored = (score) => [{ verdicts: { mqm: { letter: 's', score } } }];
+    const casesOf = (name) => cases.map(({ id, document }) => ({ id, document, now: scored(outputs.get(id)[name]) }));
+    return ranked(names, casesOf, { graders: { mqm: {} }, ...clustering });
   }
 
   test('the command gives the same figures, by document', async () => {
     const names = Object.keys(published().systems).slice(0, 3);
-    const cases = publicLines('wmt-mqm/cases.jsonl').slice(0, 150);
+    // More than the store reads at once.
+    const cases = publicLines('wmt-mqm/cases.jsonl').slice(0, 260);
     const ids = new Set(cases.map(({ id }) => id));
     const clustering = { cluster_by: 'document' };
-    const { json } = await project({
+    const { status, json } = await project({
       'docket.yaml': {
         cases: 'cases.jsonl',
         ...clustering,
@@ -69,6 +72,8 @@ describeWithData('wmt-mqm/expected.json', 'ten translations', () => {
       systems: systems.map(({ name, value, interval, rank }) => [name, value, interval, rank]),
     });
     expect(figures(json)).toEqual(figures(rankingOf(names, cases, clustering)));
+    expect(status).toBe(0);
+    expect(json.systems[0]).toMatchObject({ cost_per_case_usd: null, latency_p95_s: null, on_frontier: null });
     expect(json.pairs[0].interval).toEqual([expect.any(Number), expect.any(Number)]);
     expect(json.pairs).not.toEqual(rankingOf(names, cases, {}).pairs);
   });
@@ -130,31 +135,23 @@ test('a score on which lower is better orders that way, and a lead that missing 
   expect((await folder.docket('runs')).stdout).toContain('toxicity 0.3095 → 0.595');
 });
 
-describeWithData('gsm8k/solutions.jsonl', 'GSM8K, from the file as it is', () => {
-  test('the four systems get their published totals and order', async () => {
-    const file = publicData('gsm8k/solutions.jsonl');
+describeWithData('gsm8k/solutions.jsonl', "GSM8K's published verdicts", () => {
+  test('the four systems get their published totals and order', () => {
+    const lines = publicLines('gsm8k/solutions.jsonl');
     const models = ['6b_finetuning', '6b_verification', '175b_finetuning', '175b_verification'];
-    const { status, json } = await project({
-      'docket.yaml': {
-        cases: { file, input: 'question', reference: 'answer' },
-        slice_by: ['steps'],
-        systems: Object.fromEntries(
-          models.map((name) => [name, { type: 'recorded', file, output: `${name}.solution` }]),
-        ),
-        graders: { answer: { type: 'number', extract: 'A: (.*)' } },
-      },
-    }).docket('rank', '--json');
-    expect(status).toBe(0);
-    expect(json.systems.map(({ name, value, rank }) => [name, value, rank])).toEqual([
+    const casesOf = (name) =>
+      lines.map(({ id, steps, [name]: own }) => ({ id, steps, now: own.is_correct ? 'p' : 'f' }));
+    const ranking = ranked(models, casesOf, { slice_by: ['steps'] });
+    expect(ranking.systems.map(({ name, value, rank }) => [name, value, rank])).toEqual([
       ['175b_verification', 742 / 1319, [1, 1]],
       ['6b_verification', 515 / 1319, [2, 2]],
       ['175b_finetuning', 458 / 1319, [3, 3]],
       ['6b_finetuning', 286 / 1319, [4, 4]],
     ]);
-    expect(json.systems[0]).toMatchObject({ cost_per_case_usd: null, latency_p95_s: null, on_frontier: null });
-    const pair = json.pairs.find(({ a, b }) => a === '175b_verification' && b === '175b_finetuning');
+    expect(ranking.systems[0]).toMatchObject({ cost_per_case_usd: null, latency_p95_s: null, on_frontier: null });
+    const pair = ranking.pairs.find(({ a, b }) => a === '175b_verification' && b === '175b_finetuning');
     expect(pair).toMatchObject({ only_a_passes: 360, only_b_passes: 76, finding: 'better' });
     expect(pair.interval.map((end) => end.toFixed(4))).toEqual(['0.1866', '0.2442']);
-    expect(json.slices[0]).toMatchObject({ by: 'steps', value: '2', cases: 326 });
+    expect(ranking.slices[0]).toMatchObject({ by: 'steps', value: '2', cases: 326 });
   });
 });

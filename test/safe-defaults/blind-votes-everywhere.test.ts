@@ -44,10 +44,10 @@ beforeAll(async () => {
     ],
   });
   docket = libraryIn(folder);
-  await docket.run({ id: 'before' });
+  await folder.docket('run', '--id', 'before');
   early = (await docket.try()).run;
-  await docket.rank({ id: 'ranking' });
-  await docket.run({ id: 'r' });
+  await folder.docket('rank', '--id', 'ranking');
+  await folder.docket('run', '--id', 'r');
   await vote('r', 'Ana', 'failed', 'fail');
   // The gate asks for no second verdict on a failure that Ana agrees with.
   exportRefusal = await refusal(docket.audit.export('r', { out: 'early' }));
@@ -120,7 +120,7 @@ test('an edit does not tell that the case had failed', async () => {
 });
 
 test('a regrade by another rubric tells nothing, and a vote that ends in a later run frees the rest', async () => {
-  await docket.run({ id: 'later' });
+  await folder.docket('run', '--id', 'later');
   await vote('later', 'Bo', 'failed', 'fail');
   expect(outcomes(await docket.report('before'))).toEqual(['fail regressed', 'pending null', 'fail regressed']);
   expect(verdicts(await docket.show(early, 'failed'))).toEqual(['pass', 'fail']);
