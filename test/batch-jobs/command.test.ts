@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { openStore } from '../../src/store/store';
 import { startBatchProvider } from '../support/batch-provider';
 import { echoCases, project, until } from '../support/docket';
-import { closeLibraries, libraryIn } from '../support/library';
 
 const CASES = 12;
 const price = { input: 1000, output: 2000 };
@@ -19,7 +18,7 @@ beforeEach(async () => {
   });
 });
 
-afterEach(() => Promise.all([provider.close(), closeLibraries()]));
+afterEach(() => provider.close());
 
 function batchProject() {
   const model = (type, name) => ({ type, model: name, base_url: provider.url, price, batch: true });
@@ -90,9 +89,8 @@ test('killed before, during and after a job is created, a run pays once and deci
   expect(outcomeOf(await folder.docket('resume', 'r', '--json'))).toEqual(outcomeOf(unbroken));
   expect(bill()).toEqual(paid);
 
-  const { audit } = libraryIn(folder);
-  await audit.export('r', { out: join(folder.dir, 'export') });
-  expect(await audit.verify('export')).toMatchObject({ ok: true, problems: [] });
+  await folder.step('audit', 'export', 'r', '--out', 'export');
+  expect(await folder.step('audit', 'verify', 'export')).toMatchObject({ ok: true, problems: [] });
 }, 180_000);
 
 test('the command says what it waits for, Ctrl-C leaves the jobs running, and cancel cancels them', async () => {

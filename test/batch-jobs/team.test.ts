@@ -1,6 +1,6 @@
 import { Client, Connection } from '@temporalio/client';
 import { startBatchProvider } from '../support/batch-provider';
-import { echoCases, project, until } from '../support/docket';
+import { echoCases, project, until, untilAnswered } from '../support/docket';
 import { startOwnTeam, startWorker } from '../support/team';
 
 const CASES = 24;
@@ -41,12 +41,12 @@ test('a pool keeps to the budget and pays once, across a change of worker and ne
   expect(provider.jobs.map(({ size }) => size)).toEqual([4]);
 
   provider.holds = true;
-  const { done } = folder.start('resume', 'r', '--queue', 'pool', '--budget', '100', '--json');
+  const done = folder.docket('resume', 'r', '--queue', 'pool', '--budget', '100', '--json');
   await until(() => provider.jobs.length > 1);
   const before = await historiesOf(env);
   await workers[0].stop();
   workers.push(await startWorker(folder, '--queue', 'pool'));
-  await until(async () => (await historiesOf(env)) > before + 1);
+  await untilAnswered(async () => (await historiesOf(env)) > before + 1);
   provider.holds = false;
   expect((await done).json).toMatchObject({ decision: 'pass', cost_usd: { product: expect.closeTo(CASES * 0.3) } });
   expect(provider.jobs.map(({ size }) => size)).toEqual([4, CASES - 4]);

@@ -27,7 +27,7 @@ test(
     const checkout = () => project({ 'docket.yaml': suite, 'cases.jsonl': echoCases(CASES) }, env);
     const workers = await Promise.all([1, 2, 3].map(() => startWorker(checkout(), '--queue', 'pool')));
     const folder = checkout();
-    const job = folder.start('run', '--id', 'r', '--queue', 'pool', '--json');
+    const job = folder.docket('run', '--id', 'r', '--queue', 'pool', '--json');
 
     const faults = [() => team.postgres.restart(), () => team.restartTemporal(), () => workers[0].stop('SIGKILL')];
     for (const fault of faults) {
@@ -38,7 +38,7 @@ test(
     expect(provider.calls).toBeLessThan(SAMPLES);
     delay_ms = 0;
 
-    const { status, json } = await job.done;
+    const { status, json } = await job;
     expect({ status, paired: json.paired }).toMatchObject({
       status: 0,
       paired: { fixed: CASES * 0.1, both_pass: CASES * 0.9, unpaired: 0 },

@@ -37,7 +37,7 @@ test.each(['common.cjs', 'module.mjs'])('a suite runs from %s, which prints noth
 test("a suite runs in a program that has already set up Temporal's runtime for its own workers", async () => {
   const own = `require(${JSON.stringify(require.resolve('@temporalio/worker'))}).Runtime.install({});`;
   const script = `${own} const { Docket, InputError } = require('docket-evals'); (async () => { ${SCRIPT} })();`;
-  const { stdout } = await node(consumer({ ...SUITE, 'worker.cjs': script }), 'worker.cjs');
+  const { stdout } = await node(writeFiles(dir, { 'worker.cjs': script }), 'worker.cjs');
   expect(stdout).toBe('["awaiting_review",1,true]\n');
 });
 

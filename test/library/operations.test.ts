@@ -1,6 +1,9 @@
 import { join } from 'node:path';
+import { caseWriter } from '../support/case-writer';
 import { projectIn, ROOT } from '../support/docket';
 import { folderWith, writeFiles } from '../support/folders';
+import { fairJudge, labelled, modelAt } from '../support/measuring';
+import { startProvider } from '../support/provider';
 import { SUITE } from './consumer';
 
 const { Docket, InputError, InterruptedError, NotFoundError, NotReleasedError } = require(join(ROOT, 'dist/index.js'));
@@ -79,6 +82,41 @@ test('a later run loads the edited system, stops on its signal, and is resumed',
   expect((await docket.regrade('two', { id: 'three' })).regrades).toBe('two');
   expect((await docket.cancel('three')).decision).toBe('inconclusive');
   await expect(docket.show('two', 'z')).rejects.toBeInstanceOf(NotFoundError);
+});
+
+test('it ranks systems, measures a judge, and proposes cases from logs and documents', async () => {
+  const provider = await startProvider(fairJudge);
+  const suite = 'judged';
+  writeFiles(cwd, {
+    'judged/docket.yaml': {
+      name: suite,
+      cases: 'cases.jsonl',
+      systems: { bad: { type: 'recorded', file: 'bad.jsonl' }, fine: { type: 'recorded', file: 'fine.jsonl' } },
+      judge: modelAt(provider, 'judge'),
+      graders: { tone: { type: 'judge', rubric: 'It is polite.' } },
+    },
+    'judged/cases.jsonl': [{ id: 'a', input: 'q' }],
+    'judged/bad.jsonl': [{ id: 'a', output: 'bad' }],
+    'judged/fine.jsonl': [{ id: 'a', output: 'fine' }],
+    'judged/refunds.md': 'We refund an annual plan in full within 14 days.',
+    'labels.jsonl': labelled(2),
+    'log.jsonl': [{ input: 'Where is my parcel?' }],
+  });
+  try {
+    expect((await docket.rank({ suite, id: 'ranked' })).systems).toMatchObject([{ name: 'fine' }, { name: 'bad' }]);
+    expect(await docket.runs({ kind: 'rank' })).toMatchObject([{ run: 'ranked' }]);
+    const { calls } = provider;
+    await docket.calibrate('tone', { suite, labels: 'labels.jsonl' });
+    expect(provider.calls - calls).toBeGreaterThanOrEqual(4);
+    provider.script = caseWriter;
+    await docket.cases.generate({ suite, from: ['judged/refunds.md'], count: 1 });
+    await docket.cases.intake({ suite, files: ['log.jsonl'], edits: { must_include: 'parcel' } });
+    const { stdout } = await projectIn(cwd).docket('cases', 'pending', '--suite', suite);
+    expect(stdout).toContain('Where is my parcel?');
+    expect(stdout).toMatch(/gen-\w+/);
+  } finally {
+    await provider.close();
+  }
 });
 
 test('it checks a suite, changes its cases, serves, and stops', async () => {

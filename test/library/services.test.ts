@@ -33,6 +33,11 @@ const SCRIPT = `
       copied: await docket.store.copy().catch(refusal),
       schema: (await docket.schema()).title,
     };
+    const nightly = { name: 'nightly', queue: 'pool' };
+    await docket.release(report.run);
+    results.never = await docket.schedules.create({ ...nightly, cron: '0 0 31 2 *' }).catch(({ name }) => name);
+    await docket.schedules.create({ ...nightly, cron: '30 3 1 1 *' });
+    results.paused = (await docket.schedules.change('nightly', 'pause')).paused;
     await docket.close();
     console.log(JSON.stringify({ ...results, last: JSON.parse(log.at(-1)).msg }));
   })();`;
@@ -63,6 +68,7 @@ test("a program serves docket.ts as a pool's worker, gates it in CI, sends its t
     noAge: expect.stringContaining('prune.olderThan'),
     copied: expect.stringContaining('There is no local store'),
     schema: 'Docket suite',
+    ...{ never: 'InputError', paused: true },
   });
   expect(pruned).toMatchObject({ dry_run: true, pruned: [], kept: [{ run }] });
   expect(forge.statuses.at(-1).state).toBe('success');

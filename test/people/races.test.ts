@@ -9,7 +9,7 @@ import { seal } from '../../src/decisions/seal';
 import { readTallies } from '../../src/decisions/tallies';
 import { lastDecision } from '../../src/store/decisions';
 import { readRecords } from '../../src/store/records';
-import { project, projectIn, until } from '../support/docket';
+import { project, projectIn, SHARED_TEMPORAL, until } from '../support/docket';
 import { folderWith } from '../support/folders';
 import { as, chainOf, decided, recordedSuite, sealStep, workspaceOf } from '../support/people';
 import { describeOnBothStores } from '../support/postgres';
@@ -108,7 +108,8 @@ describe('a run outlives the processes around it', () => {
 });
 
 test('a wait ends by itself at `review_within`, and a late answer passes nothing', async () => {
-  const { docket } = project(recordedSuite([{ id: 'a', new: 'no' }, { id: 'b' }], { gate: { review_within: '2s' } }));
+  const suite = recordedSuite([{ id: 'a', new: 'no' }, { id: 'b' }], { gate: { review_within: '2s' } });
+  const { docket } = project(suite, SHARED_TEMPORAL);
   expect(await docket('run', '--id', 'r', '--wait', '--json')).toMatchObject({ status: 4, json: { stale: null } });
   const { json } = await docket('review', 'r', 'a', '--as', 'Reader', '--accept', '--json');
   expect(json).toMatchObject({ decision: 'inconclusive', reasons: [{ code: 'review_overdue' }], waiting: [] });

@@ -3,12 +3,12 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { globSync } from 'tinyglobby';
+import { casesPage } from '../../src/app/views/cases';
 import { verifyExport } from '../../src/audit/verify/verify';
 import { project } from '../support/docket';
 import { copyOf, remakeManifest, rewritten } from '../support/exports';
-import { closeLibraries, libraryIn } from '../support/library';
+import { as, workspaceOf } from '../support/people';
 import { postgresProgram } from '../support/postgres';
-import { serve } from '../support/server';
 import { startTeam, startWorker } from '../support/team';
 import { publicSurface } from './surface';
 
@@ -18,7 +18,7 @@ let team;
 beforeAll(async () => {
   team = await startTeam();
 });
-afterAll(() => closeLibraries().finally(team.stop));
+afterAll(() => team.stop());
 
 /** Where a release keeps each store and its reports, and how a project gets that store. */
 const STORES = [
@@ -56,12 +56,12 @@ describe.each(readdirSync(FOLDER))('what %s left', (version) => {
     const reportAt = (name) => jsonIn(path(dirname(file), name));
 
     test("has cases that can be filtered by a grader's verdict", async () => {
-      const server = await serve(await withStore());
+      const workspace = workspaceOf(await withStore());
+      const { run } = await workspace.run('waiting');
       const [grader] = Object.keys(reportAt('report.json').graders);
-      const { json } = await server
-        .call(`GET /api/runs/waiting/cases?grader=${grader}&outcome=fail`)
-        .finally(server.stop);
-      expect(json.items.map(({ id }) => id)).toContain('c3');
+      const { items } = await casesPage(workspace, run, as('Reader').by, { grader, outcome: 'fail' });
+      await workspace.close();
+      expect(items.map(({ id }) => id)).toContain('c3');
     });
 
     test('gives the same reports, and its waiting run can be finished and verified', async () => {
@@ -77,9 +77,8 @@ describe.each(readdirSync(FOLDER))('what %s left', (version) => {
       await folder.docket('review', 'waiting', 'c3', '--as', 'Reviewer', '--accept');
       await worker?.stop();
       expect(await folder.docket('report', 'waiting', '--exit-status')).toMatchObject({ status: 0 });
-      const { audit } = libraryIn(folder);
-      await audit.export('waiting', { out: join(folder.dir, 'evidence') });
-      expect(await audit.verify('evidence')).toMatchObject({ ok: true, problems: [] });
+      await folder.step('audit', 'export', 'waiting', '--out', 'evidence');
+      expect(await folder.step('audit', 'verify', 'evidence')).toMatchObject({ ok: true, problems: [] });
     });
   });
 

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path';
 import { readNote } from '../../src/temporal/local/folder';
 import { findTemporalProgram } from '../../src/temporal/local/program';
-import { echoCases, project, projectIn, providerSuite, until } from '../support/docket';
+import { echoCases, project, projectIn, providerSuite, SHARED_TEMPORAL, until } from '../support/docket';
 import { folderWith, writeFiles } from '../support/folders';
 import { describeOnBothStores } from '../support/postgres';
 import { startProvider } from '../support/provider';
@@ -64,7 +64,7 @@ describeOnBothStores('kill -9', (newEnvironment) => {
 });
 
 test('Ctrl-C stops cleanly, and names the command that goes on', async () => {
-  const folder = project(files());
+  const folder = project(files(), SHARED_TEMPORAL);
   const { child, done } = await stuckAfter(30, folder, 'run', '--id', 'r', '--revision', 'v1');
   child.kill('SIGINT');
   const stopped = await done;

@@ -40,7 +40,9 @@ test('a wrong key stops the run within a few calls, is stored nowhere, and a pla
   });
   const suite = providerSuite(provider, { concurrency: 64 });
   for (const system of Object.values(suite.systems)) system.api_key_env = 'EVAL_CREDENTIAL';
-  const { docket, dir } = project({ 'docket.yaml': suite, 'cases.jsonl': echoCases(200) }, { EVAL_CREDENTIAL: KEY });
+  // A Temporal server of its own, whose files are searched too.
+  const env = { EVAL_CREDENTIAL: KEY, TEMPORAL_ADDRESS: undefined };
+  const { docket, dir } = project({ 'docket.yaml': suite, 'cases.jsonl': echoCases(200) }, env);
 
   const refused = await docket('run', '--id', 'r');
   expect(refused.status).toBe(4);

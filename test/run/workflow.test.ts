@@ -1,7 +1,7 @@
 import { Client, Connection } from '@temporalio/client';
 import { defaultPayloadConverter } from '@temporalio/common';
-import { echoCases, project, providerSuite, until } from '../support/docket';
-import { decided, workspaceOf } from '../support/people';
+import { echoCases, project, providerSuite, untilAnswered } from '../support/docket';
+import { decided, recordedSuite, workspaceOf } from '../support/people';
 import { startProvider } from '../support/provider';
 
 const read = (payloads) => defaultPayloadConverter.fromPayload(payloads.payloads[0]);
@@ -18,7 +18,7 @@ beforeAll(async () => {
 afterAll(() => connection.close());
 
 const workflowOf = (run) =>
-  until(async () => {
+  untilAnswered(async () => {
     for await (const { workflowId } of client.workflow.list())
       if (workflowId.endsWith(`/${run}`)) return client.workflow.getHandle(workflowId);
   });
@@ -35,10 +35,10 @@ test("Temporal shows a run's suite, progress, status and decision, and a waiting
   const handle = await workflowOf('shown');
 
   const progress = async () => (await handle.describe()).raw.pendingActivities[0]?.heartbeatDetails;
-  await until(async () => (await progress())?.payloads?.length && read(await progress())?.stored === 4);
+  await untilAnswered(async () => (await progress())?.payloads?.length && read(await progress())?.stored === 4);
   expect(await handle.query('status')).toEqual({ step: 'sampling and grading', decision: null });
   goOn();
-  await until(async () => (await handle.query('status')).step === 'waiting for people').finally(provider.close);
+  await untilAnswered(async () => (await handle.query('status')).step === 'waiting for people').finally(provider.close);
   expect((await handle.describe()).memo).toEqual({ suite: 'echo', revision: 'v7', decision: 'awaiting_review' });
 
   await docket('review', 'shown', 'c0', '--as', 'Ana', '--accept');
@@ -54,10 +54,9 @@ test("Temporal shows a run's suite, progress, status and decision, and a waiting
 });
 
 test('the wait is cut to the review deadline, which an injected clock then passes', async () => {
-  const provider = await startProvider(({ text, model }) => (model === 'new' && text === 'q0' ? 'wrong' : text));
-  const suite = providerSuite(provider, { gate: { review_within: '10m' } });
-  const folder = project({ 'docket.yaml': suite, 'cases.jsonl': echoCases(2000) });
-  expect((await folder.docket('run', '--id', 'due').finally(provider.close)).status).toBe(3);
+  const cases = Array.from({ length: 2000 }, (_, index) => ({ id: `c${index}`, new: index === 0 ? 'no' : 'yes' }));
+  const folder = project(recordedSuite(cases, { gate: { review_within: '10m' } }));
+  expect((await folder.docket('run', '--id', 'due')).status).toBe(3);
 
   // The command leaves its workflow at rest, so that no task is lost with its worker.
   const { events } = await (await workflowOf('due')).fetchHistory();

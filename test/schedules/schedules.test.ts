@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { echoCases, project, projectIn, providerSuite, SHARED_TEMPORAL, until } from '../support/docket';
+import { echoCases, project, projectIn, providerSuite, until, untilAnswered } from '../support/docket';
 import { writeFiles } from '../support/folders';
-import { closeLibraries, libraryIn } from '../support/library';
 import { postgresProgram } from '../support/postgres';
 import { startProvider } from '../support/provider';
 import { startTeam, startWorker } from '../support/team';
@@ -20,55 +19,53 @@ const files = () => ({
   'cases.jsonl': echoCases(4),
 });
 const schedule = (...args) => folder.docket('schedule', ...args);
-const scheduledRuns = async () => (await libraryIn(folder).runs()).filter((run) => run.schedule);
+const scheduledRuns = async () => (await folder.step('runs')).runs.filter((run) => run.schedule);
 
 /** A turn is named after its second. */
 const nextSecond = () => sleep(1000 - (Date.now() % 1000));
 
-const startTurn = () => libraryIn(folder).schedules.change('nightly', 'trigger');
+const startTurn = async () => expect((await schedule('trigger', 'nightly')).status).toBe(0);
 
-async function trigger(start = startTurn) {
+async function trigger() {
   const heard = receiver.attempts.length;
   await nextSecond();
-  await start();
+  await startTurn();
   return until(() => receiver.attempts[heard]);
 }
 
 beforeAll(async () => {
   [team, provider, receiver] = await Promise.all([startTeam(), startProvider(), startReceiver()]);
   const env = await team.env();
-  Object.assign(process.env, SHARED_TEMPORAL);
   folder = project(files(), env);
   pool = project(files(), { ...env, ...receiver.env });
   worker = await startWorker(pool, '--queue', 'pool');
 });
 
 afterAll(async () => {
-  await Promise.all([worker.stop(), closeLibraries()]);
+  await worker.stop();
   await Promise.all([team.stop(), provider.close(), receiver.close()]);
 });
 
 test('a schedule needs a release and sound times, and can be listed, paused and unpaused', async () => {
   const create = (...args) => schedule('create', 'nightly', '--queue', 'pool', ...args);
   expect(await create('--every', '1d')).toMatchObject({ status: 2, stderr: expect.stringContaining('no release') });
-  await libraryIn(folder).run({ id: 'first' });
+  await folder.step('run', '--id', 'first');
   expect((await folder.docket('release', 'first')).status).toBe(0);
 
   for (const [times, message] of [
-    [{ every: '10' }, 'a minute or more'],
-    [{ cron: '61 * * * *' }, 'Temporal refuses'],
-    [{ cron: '0 0 31 2 *' }, 'never comes'],
-    [{ cron: '0 3 * * *', timezone: 'Mars/Base' }, 'not a time zone'],
+    [['--every', '10'], 'a minute or more'],
+    [['--cron', '61 * * * *'], 'Temporal refuses'],
+    [['--cron', '0 0 31 2 *'], 'never comes'],
+    [['--cron', '0 3 * * *', '--timezone', 'Mars/Base'], 'not a time zone'],
   ]) {
-    const refused = libraryIn(folder).schedules.create({ name: 'nightly', queue: 'pool', ...times });
-    await expect(refused).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(message) });
+    expect(await create(...times)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   }
 
   const made = await create('--cron', '30 3 1 1 *', '--timezone', 'Asia/Tokyo', '--json');
   expect(made.json).toMatchObject({ suite: 'echo', served: true, next_at: expect.stringMatching(/-12-31T18:30:00/) });
   expect(await create('--every', '1d')).toMatchObject({ status: 2, stderr: expect.stringContaining('already') });
   expect((await schedule('pause', 'nightly', '--json')).json).toMatchObject({ paused: true, next_at: null });
-  await until(async () =>
+  await untilAnswered(async () =>
     /nightly +echo +pool +30 3 1 1 \* \(Asia\/Tokyo\) +paused/.test((await schedule('list')).stdout),
   );
   expect((await schedule('unpause', 'nightly', '--json')).json).toMatchObject({ paused: false });
@@ -77,10 +74,7 @@ test('a schedule needs a release and sound times, and can be listed, paused and 
 test('drift is caught against the release, and a run that waits holds up no later one', async () => {
   provider.script = ({ text }) => (text === 'q1' ? 'drifted' : text);
   const { calls } = provider;
-  const [first, second] = [
-    await trigger(async () => expect((await schedule('trigger', 'nightly')).status).toBe(0)),
-    await trigger(),
-  ];
+  const [first, second] = [await trigger(), await trigger()];
   for (const { type, data } of [first, second]) {
     expect({ type, data }).toMatchObject({ type: 'run.waiting', data: { schedule: 'nightly', regressed: 1 } });
   }
@@ -154,8 +148,8 @@ test("without a team's Temporal, cron is advised, and its command runs against t
     status: 2,
     stderr: expect.stringContaining('run --schedule'),
   });
-  await libraryIn(alone).run({ id: 'first' });
-  await libraryIn(alone).release('first');
+  await alone.step('run', '--id', 'first');
+  await alone.step('release', 'first');
   expect((await docket('run', '--schedule', 'cron', '--tier', 'pr')).status).toBe(2);
   const { json } = await docket('run', '--schedule', 'cron', '--json');
   expect(json.systems.baseline.reuses.run).toBe('first');

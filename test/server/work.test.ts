@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { serve } from '../support/api';
-import { echoCases, project, providerSuite, until } from '../support/docket';
+import { echoCases, project, providerSuite, untilAnswered } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { startProvider } from '../support/provider';
 
@@ -22,7 +22,7 @@ afterAll(async () => {
 
 const statusOf = (run) => server.get(`/api/runs/${run}/status`);
 const settled = (run) =>
-  until(async () => {
+  untilAnswered(async () => {
     const { state, stale, decision } = await statusOf(run);
     return state === 'decided' && stale === null && decision;
   });
@@ -45,7 +45,9 @@ test('a run is started, its errors are listed and quarantined, and a resume retr
   expect((await server.post('/api/runs/one/quarantines?wait=true', terms)).status.decision).toBe('pass');
 
   provider.script = echo;
-  await until(async () => (await server.call('post', '/api/runs/one/resume', { retry_errors: true })).status === 200);
+  await untilAnswered(
+    async () => (await server.call('post', '/api/runs/one/resume', { retry_errors: true })).status === 200,
+  );
   expect(await settled('one')).toBe('pass');
   const { samples, superseded } = await server.get('/api/runs/one/case?id=c1');
   expect([samples.map(({ output }) => output), superseded.map(({ error }) => error.kind)]).toEqual([
@@ -57,7 +59,7 @@ test('a run is started, its errors are listed and quarantined, and a resume retr
 test('a working run can be read, and stops resumably with the server. Another server may not sample it', async () => {
   provider.script = ({ text }) => (text === 'q3' ? { stall: 'headers' } : text);
   await server.post('/api/runs', { suite: 'echo', id: 'two', baseline: false });
-  await until(async () => (await statusOf('two')).progress.sampled === 3);
+  await untilAnswered(async () => (await statusOf('two')).progress.sampled === 3);
   expect((await server.get('/api/runs/two/cases?outcome=unfinished')).items.at(-1).id).toBe('c3');
   expect(await server.get('/api/runs/two')).toMatchObject({ decision: 'inconclusive', status: { state: 'working' } });
   expect((await server.stop()).status).toBe(0);

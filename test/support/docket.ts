@@ -17,7 +17,7 @@ const COMMAND = [...NODE, ...ROOMY, CLI];
 export const SHARED_TEMPORAL = { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS };
 
 /** Tests of the local server itself, or of what it must outlast. The others share one. */
-const OWN_TEMPORAL = /\/test\/(faults|schedules|team|people\/races|run\/(durability|errors|settings)|released\/record)/;
+const OWN_TEMPORAL = /\/test\/(faults|schedules|team|people\/races|run\/(durability|settings)|released\/record)/;
 
 /** With a database as well, an address would make it a team's run. */
 function temporalFor(env) {
@@ -34,6 +34,9 @@ const withJson = (args, ended) => ({
 
 /** Node and the libraries read these only as a process starts. */
 const READ_AT_START = /^(NODE_\w+|TZ|LANG|LC_\w+|(NO|FORCE)_COLOR)$/;
+
+/** The statuses of a pass, a block, a wait for review and an inconclusive run. */
+const DECIDED = [0, 1, 3, 4];
 
 const running = new Set();
 
@@ -84,7 +87,13 @@ export function projectIn(dir, env = {}, through = []) {
     if (needsOwnProcess) return start(...args).done;
     return withJson(args, await commandHosts.run({ args: args.map(String), cwd: dir, env: whole(env) }));
   }
-  return { dir, env, start, docket };
+  /** For a step that only prepares or inspects: gives its JSON, and throws if it is refused or breaks. */
+  async function step(...args) {
+    const { status, json, stderr } = await docket(...args, '--json');
+    if (!DECIDED.includes(status) || json.error) throw new Error(`docket ${args.join(' ')}: ${status}\n${stderr}`);
+    return json;
+  }
+  return { dir, env, start, docket, step };
 }
 
 /** Puts `docket` into a folder's `node_modules/.bin`, for shell scripts. */
@@ -104,6 +113,9 @@ export async function until(check, timeoutMs = 60_000) {
   }
   throw new Error(`Still not so after ${timeoutMs} ms: ${check}`);
 }
+
+/** `until` for a check that asks a server: asked without pause, it would cost more than what is waited for. */
+export const untilAnswered = (ask) => until(async () => (await ask()) || sleep(200));
 
 /** `count` cases whose reference is their input, for a system that echoes. */
 export const echoCases = (count, more = () => ({})) =>

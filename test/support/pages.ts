@@ -2,14 +2,13 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keepScreenshot, launchBrowser, VIEWPORT } from './browser';
-import { project, ROOT, SHARED_TEMPORAL, until } from './docket';
+import { project, ROOT, until } from './docket';
 import { judge } from './helpdesk';
-import { closeLibraries, libraryIn } from './library';
 import { startProvider } from './provider';
-import { callerOf, serve } from './server';
+import { serve } from './server';
 
 /**
- * A server, a browser, and the library on the same store. Each test fails if a page throws, breaks the content policy,
+ * A server, a browser, and the command on the same store. Each test fails if a page throws, breaks the content policy,
  * or asks any other origin for anything. `prepare` gives the `files` and `examples`, the `suites` to serve, and any
  * further `env`, `args` and `origins`.
  */
@@ -24,9 +23,6 @@ export function site(prepare) {
     world.project = project(files, env);
     for (const name of examples)
       cpSync(join(ROOT, 'examples', name), join(world.project.dir, name), { recursive: true });
-    // For the library, which reads this test file's environment.
-    Object.assign(process.env, SHARED_TEMPORAL, env);
-    world.library = libraryIn(world.project);
     launched = launchBrowser();
     [world.server, world.browser] = await Promise.all([
       serve(world.project, '--as', 'ana', ...suites, ...args),
@@ -44,7 +40,7 @@ export function site(prepare) {
   });
   afterAll(async () => {
     const closing = launched?.then((browser) => browser.close());
-    await Promise.all([closing, world.server?.stop(), world.provider?.close(), closeLibraries()]);
+    await Promise.all([closing, world.server?.stop(), world.provider?.close()]);
   });
 
   async function newPage() {
@@ -79,12 +75,9 @@ export function site(prepare) {
   world.untilStatus = (run, holds) => until(async () => holds(await world.statusOf(run)) || sleep(300));
 
   /** Runs the suite in this folder to its decision. */
-  world.run = (suite, id) => world.library.run({ suite, id });
+  world.run = (suite, id) => world.project.step('run', suite, '--id', id);
 
-  world.person = async (name, role) => {
-    const { token } = await world.library.tokens.create(name, { role });
-    return { token, call: callerOf(world.server.url, token) };
-  };
+  world.person = (name, role) => world.server.person(name, role);
   return world;
 }
 

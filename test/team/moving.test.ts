@@ -4,7 +4,6 @@ import { prune } from '../../src/app/setup/store';
 import { Workspace } from '../../src/app/workspace';
 import { echoCases, project, projectIn, providerSuite } from '../support/docket';
 import { writeFiles } from '../support/folders';
-import { closeLibraries, libraryIn } from '../support/library';
 import { postgresProgram, startPostgres } from '../support/postgres';
 import { startProvider } from '../support/provider';
 
@@ -16,13 +15,12 @@ let exports = 0;
 
 async function verifies(folder, run) {
   const out = join(folder.dir, `evidence-${exports++}`);
-  const { audit } = libraryIn(folder);
-  await audit.export(run, { out });
-  return (await audit.verify(out)).ok;
+  await folder.step('audit', 'export', run, '--out', out);
+  return (await folder.step('audit', 'verify', out)).ok;
 }
 
-const listed = (folder) => libraryIn(folder).runs();
-const review = (folder, run, id, as, answer) => libraryIn(folder).review(run, { cases: [id], as, answer });
+const listed = async (folder) => (await folder.step('runs')).runs;
+const review = (folder, run, id, as, answer) => folder.step('review', run, id, '--as', as, `--${answer}`);
 
 beforeAll(async () => {
   [postgres, provider] = await Promise.all([
@@ -32,15 +30,15 @@ beforeAll(async () => {
   local = project({ 'docket.yaml': providerSuite(provider), 'cases.jsonl': echoCases(4) });
   shared = projectIn(local.dir, { DOCKET_DATABASE_URL: await postgres.database() });
   // The team has a history of its own with this suite, which the copied runs never read.
-  await libraryIn(shared).run({ id: 'team' });
+  await shared.step('run', '--id', 'team');
   await review(shared, 'team', 'c1', 'Reviewer B', 'reject');
-  await libraryIn(local).run({ id: 'reviewed' });
+  await local.step('run', '--id', 'reviewed');
   await review(local, 'reviewed', 'c1', 'Reviewer A', 'accept');
-  await libraryIn(local).run({ id: 'released' });
-  await libraryIn(local).release('released');
+  await local.step('run', '--id', 'released');
+  await local.step('release', 'released');
 });
 
-afterAll(() => closeLibraries().then(() => Promise.all([postgres.stop(), provider.close()])));
+afterAll(() => Promise.all([postgres.stop(), provider.close()]));
 
 test("a local store's runs are copied into a team's, stand there, and verify", async () => {
   expect((await shared.docket('store', 'copy', '--json')).json).toEqual({
@@ -62,13 +60,13 @@ describe('a run that went on here after it was copied', () => {
   let team;
   let down = ['q1', 'q2'];
   const copy = () => team.docket('store', 'copy', '--json');
-  const retry = (folder) => libraryIn(folder).resume('r', { retryErrors: true });
+  const retry = (folder) => folder.step('resume', 'r', '--retry-errors');
 
   beforeAll(async () => {
     flaky = await startProvider(({ text, model }) => (model === 'new' && down.includes(text) ? { status: 400 } : text));
     here = project({ 'docket.yaml': providerSuite(flaky), 'cases.jsonl': echoCases(4) });
     team = projectIn(here.dir, { DOCKET_DATABASE_URL: await postgres.database() });
-    await libraryIn(here).run({ id: 'r' });
+    await here.step('run', '--id', 'r');
     await copy();
   });
 

@@ -58,14 +58,14 @@ test('workers join and leave in mid-run: SIGTERM repeats no call, and concurrenc
   let delay_ms = 400;
   provider.script = ({ text }) => ({ text, delay_ms });
   const first = await startWorker(checkout(300), '--queue', 'pool');
-  const job = checkout(300).start('run', '--queue', 'pool', '--json');
+  const job = checkout(300).docket('run', '--queue', 'pool', '--json');
   await until(() => provider.calls > 2 * CONCURRENCY);
   const second = await startWorker(checkout(300), '--queue', 'pool');
   expect((await first.stop()).status).toBe(0);
   expect(provider.calls).toBeLessThan(600);
   delay_ms = 5;
 
-  expect(await job.done).toMatchObject({ status: 0, json: { paired: { both_pass: 300 } } });
+  expect(await job).toMatchObject({ status: 0, json: { paired: { both_pass: 300 } } });
   expect(provider.calls).toBe(600);
   expect(provider.peak).toBe(CONCURRENCY);
   await second.stop();

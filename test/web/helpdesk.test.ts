@@ -11,7 +11,7 @@ describe('with runs', () => {
     await world.run('invoice-extractor', 'invoices');
     await world.run('billing-assistant', 'billing');
     await world.run('helpdesk', 'help');
-    await world.library.cases.intake({ files: ['helpdesk/log.jsonl'], suite: 'helpdesk' });
+    await world.project.step('cases', 'intake', 'helpdesk/log.jsonl', '--suite', 'helpdesk');
   });
 
   describe('reading', () => void require('./helpdesk/pages'));

@@ -17,7 +17,7 @@ beforeAll(async () => {
   world.provider.script = model;
   await world.run('shop', 'r1');
   [bo, vic] = await Promise.all([world.person('bo', 'reviewer'), world.person('vic', 'viewer')]);
-  await world.library.rank({ suite: 'shop', id: 'k1' });
+  await world.project.step('rank', 'shop', '--id', 'k1');
 });
 
 test('systems of a run and of a ranking are picked, filtered and read by keyboard', async () => {

@@ -5,7 +5,7 @@ import { world } from './site';
 
 test('a generated case is reviewed beside its passage, and then stands apart in a run', async () => {
   world.provider.script = caseWriter;
-  await world.library.cases.generate({ suite: 'plans', from: ['plans/refunds.md'], count: 1 });
+  await world.project.step('cases', 'generate', '--suite', 'plans', '--from', 'plans/refunds.md', '--count', '1');
   const review = await world.open('/new-cases?suite=plans');
   await seeText(review, 'Synthetic: no user asked this');
   await seeText(review, 'We refund an annual plan in full');

@@ -97,7 +97,7 @@ test('a group is proposed for another set, and tried again', async () => {
   await submit(page, 'Try');
   await page.waitForURL(/compare\?of=try-/);
   const tried = new URL(page.url()).searchParams.get('of');
-  const [listed] = await world.library.runs({ kind: 'try' });
+  const [listed] = (await world.project.step('runs', '--kind', 'try')).runs;
   expect(listed).toMatchObject({ run: tried, dataset: { cases: 6 } });
 });
 

@@ -92,7 +92,7 @@ test('the billing example goes from waiting to passed by keyboard alone, with no
   await enter(page, 'Release');
   await submit(page, 'Release');
   await page.getByText('Current baseline', { exact: true }).waitFor();
-  expect(await world.library.report('billing')).toMatchObject({
+  expect(await world.project.step('report', 'billing')).toMatchObject({
     decision: 'pass',
     stale: null,
   });
@@ -301,7 +301,7 @@ test("a count of a judge's calibration opens the outputs behind it, as text", as
   writeFiles(world.project.dir, {
     'labels.jsonl': [labelled('a', 'rude', 'fail'), labelled('b', MARKUP, 'fail'), labelled('c', 'Sorry.', 'pass')],
   });
-  await world.library.calibrate('polite', { suite: 'helpdesk', labels: 'labels.jsonl' });
+  await world.project.step('calibrate', 'polite', '--suite', 'helpdesk', '--labels', 'labels.jsonl');
   const page = await world.open('/runs/help');
   await click(page, /^1 missed/, 'link');
   await seeHeading(page, '1 output that people failed and the judge passed');

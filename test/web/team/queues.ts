@@ -12,12 +12,8 @@ let cy;
 beforeAll(async () => {
   cy = await world.person('cy', 'reviewer');
   await world.run('many', 'r');
-  await world.library.cases.intake({
-    files: ['many/log.jsonl'],
-    suite: 'many',
-    keep: ['customer', 'locale'],
-    edits: { must_include: 'refund' },
-  });
+  const kept = ['--keep', 'customer', '--keep', 'locale'];
+  await world.project.step('cases', 'intake', 'many/log.jsonl', '--suite', 'many', ...kept, '--must-include', 'refund');
 });
 
 const get = async (path, who = world.server) => (await who.call(`GET /api/${path}`)).json;

@@ -116,7 +116,7 @@ test('a zip archive that was changed, added to or cut short does not verify', as
     ],
   ]) {
     writeFileSync(join(dir, 'other.zip'), bytes);
-    const verified = await world.library.audit.verify(join(dir, 'other.zip'));
+    const { json: verified } = await world.project.docket('audit', 'verify', join(dir, 'other.zip'), '--json');
     expect(verified).toMatchObject({ ok: false, problems: [problem] });
   }
 });
