@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededShare } from '../../src/common/hash';
-import { project, SHARED_TEMPORAL } from '../support/docket';
+import { project, projectIn, SHARED_TEMPORAL } from '../support/docket';
 import { linesOf } from '../support/measuring';
 import { WORKLOADS } from './workloads';
 
@@ -126,7 +126,8 @@ export async function beginTrial(seed, name, kinds) {
     expect(resumed.json.error).toBeUndefined();
 
     await folder.docket('audit', 'export', 'r', '--out', 'evidence');
-    expect(await folder.docket('audit', 'verify', 'evidence')).toMatchObject({ status: 0 });
+    // Verifying needs no store, and so no process that sees the trial's disk.
+    expect(await projectIn(folder.dir).docket('audit', 'verify', 'evidence')).toMatchObject({ status: 0 });
     const [samples, grades] = ['samples', 'grades'].map((name) => linesOf(join(folder.dir, `evidence/${name}.jsonl`)));
     const answered = samples.filter(({ status }) => status === 'answered');
     const metErrors =
