@@ -74,6 +74,24 @@ test('people answer, withdraw and waive, and only a pass is released', async () 
   ]);
 });
 
+test('a resume asks errors again only with retryErrors', async () => {
+  const mended = join(folderWith(), 'mended');
+  const source = `export default (input) => (require('node:fs').statSync(${JSON.stringify(mended)}), input.toUpperCase());`;
+  const flaky = new Docket({ cwd: folderWith({ ...SUITE, 'new.ts': source }) });
+  try {
+    const { run, decision } = await flaky.run();
+    writeFiles(join(mended, '..'), { mended: '' });
+    const decisions = [
+      decision,
+      (await flaky.resume(run)).decision,
+      (await flaky.resume(run, { retryErrors: true })).decision,
+    ];
+    expect(decisions).toEqual(['inconclusive', 'inconclusive', 'pass']);
+  } finally {
+    await flaky.close();
+  }
+});
+
 test('a later run loads the edited system, stops on its signal, and is resumed', async () => {
   writeFiles(cwd, { 'new.ts': SUITE['old.ts'] });
   await expect(docket.run({ id: 'two', signal: AbortSignal.abort() })).rejects.toBeInstanceOf(InterruptedError);

@@ -9,7 +9,7 @@ function fits(name, pattern = '*') {
 const within = (count, { min = 0, max = Infinity }) => count >= min && count <= max;
 `;
 
-const SKILLS = String.raw`
+const SKILLS = `
 TESTS['skill-used'] = (_, { value, not = false }, sample) => {
   const listed = responseOf(sample).metadata?.skillCalls;
   const calls = (Array.isArray(listed) ? listed : []).filter((call) => typeof call?.name === 'string' && call.is_error !== true);
@@ -23,7 +23,7 @@ TESTS['skill-used'] = (_, { value, not = false }, sample) => {
 };
 `;
 
-const TRACES = String.raw`
+const TRACES = `
 const patternOf = (step) => (typeof step === 'string' ? step : step.pattern || step.name);
 
 function spansOf({ spans }, pattern) {
