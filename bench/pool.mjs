@@ -5,6 +5,8 @@ import { atLeast, echoSuite, secondsOf, timed } from './support.mjs';
 const tidying = [];
 globalThis.afterAll = (tidy) => tidying.push(tidy);
 const jiti = createJiti(import.meta.url);
+const { folderWith } = await jiti.import('../test/support/folders.ts');
+Object.assign(process.env, { SHARED_TEST_FOLDER: folderWith(), DOCKET_TEST_OWN_PROCESSES: '1' });
 const { project } = await jiti.import('../test/support/docket.ts');
 const { startOwnTeam, startWorker } = await jiti.import('../test/support/team.ts');
 

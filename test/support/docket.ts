@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { folderWith } from './folders';
+import { beforeFoldersGo, folderWith } from './folders';
+import { startInHost } from './reuse/client.cjs';
 
 export const ROOT = join(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
@@ -38,11 +39,26 @@ const READ_AT_START = /^(NODE_\w+|TZ|LANG|LC_\w+|(NO|FORCE)_COLOR)$/;
 /** The statuses of a pass, a block, a wait for review and an inconclusive run. */
 const DECIDED = [0, 1, 3, 4];
 
-const running = new Set();
+const HOSTS = join(process.env.SHARED_TEST_FOLDER, 'hosts');
+const STOP_MS = 2000;
 
-afterAll(() => {
-  for (const child of running) child.kill('SIGKILL');
+const [running, hosted] = [new Set(), new Set()];
+
+/** A host whose command stops when asked can be used again. */
+beforeFoldersGo(async () => {
+  const ended = [...hosted].map(({ child, done }) => {
+    child.kill('SIGTERM');
+    return done;
+  });
+  await Promise.race([Promise.allSettled(ended), sleep(STOP_MS, undefined, { ref: false })]);
+  for (const child of [...running, ...[...hosted].map(({ child }) => child)]) child.kill('SIGKILL');
 });
+
+function launchInHost(args, cwd, env) {
+  const command = startInHost(HOSTS, { args: args.map(String), cwd, env: whole(env) });
+  hosted.add(command);
+  return { ...command, done: command.done.finally(() => hosted.delete(command)).then((end) => withJson(args, end)) };
+}
 
 /**
  * A folder with these files in which the built command can be run. Its Temporal server ends with the folder.
@@ -79,27 +95,28 @@ export function projectIn(dir, env = {}, through = []) {
   // A test that limits the heap means it.
   const command = env.NODE_OPTIONS ? [...NODE, CLI] : COMMAND;
   const start = (...args) => launch([...through, ...command, ...args], dir, env);
-  async function docket(...args) {
+  /** Like `start`, in a kept process, for a command whose own start and end are not what is tested. */
+  function keep(...args) {
     const needsOwnProcess =
       process.env.DOCKET_TEST_OWN_PROCESSES ||
       through.length > 0 ||
       Object.keys(env).some((name) => READ_AT_START.test(name));
-    if (needsOwnProcess) return start(...args).done;
-    return withJson(args, await commandHosts.run({ args: args.map(String), cwd: dir, env: whole(env) }));
+    return needsOwnProcess ? start(...args) : launchInHost(args, dir, env);
   }
+  const docket = (...args) => keep(...args).done;
   /** For a step that only prepares or inspects: gives its JSON, and throws if it is refused or breaks. */
   async function step(...args) {
     const { status, json, stderr } = await docket(...args, '--json');
     if (!DECIDED.includes(status) || json.error) throw new Error(`docket ${args.join(' ')}: ${status}\n${stderr}`);
     return json;
   }
-  return { dir, env, start, docket, step };
+  return { dir, env, start, keep, docket, step };
 }
 
 /** Puts `docket` into a folder's `node_modules/.bin`, for shell scripts. */
 export function installCommand(dir) {
   const exec = (words) => `exec '${words.join("' '")}' "$@"`;
-  const relay = [process.execPath, join(__dirname, 'reuse/relay.cjs'), commandHosts.socket];
+  const relay = [process.execPath, join(__dirname, 'reuse/relay.cjs'), HOSTS];
   const script = `#!/bin/sh\n[ -n "$DOCKET_TEST_OWN_PROCESSES" ] && ${exec(COMMAND)}\n${exec(relay)}\n`;
   mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
   writeFileSync(join(dir, 'node_modules/.bin/docket'), script, { mode: 0o755 });

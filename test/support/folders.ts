@@ -3,8 +3,13 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 const made = [];
+const endings = [];
 
-afterAll(() => {
+/** For what still works in a folder when the test file has run. */
+export const beforeFoldersGo = (ending) => endings.push(ending);
+
+afterAll(async () => {
+  for (const ending of endings) await ending();
   for (const folder of made) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 });
 

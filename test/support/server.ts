@@ -24,14 +24,14 @@ export function callerOf(url, token) {
 }
 
 /**
- * Starts the built `docket serve` in a project, on a free port. It is killed after the test file at the latest.
+ * Starts the built `docket serve` in a project, on a free port. It is stopped after the test file at the latest.
  *
  *   const server = await serve(project(files), '--as', 'ana');
  *   await page.goto(server.link);                       // signs the owner in
  *   const viewer = await server.person('vic', 'viewer'); // { token, link, call }
  */
-export async function serve({ start, docket }, ...args) {
-  const { child, seen, done } = start('serve', '--port', '0', '--json', ...args);
+export async function serve({ keep, docket }, ...args) {
+  const { child, seen, done } = keep('serve', '--port', '0', '--json', ...args);
   await until(() => seen.stdout.includes('\n') || child.exitCode !== null);
   const { url, token, link } = JSON.parse(seen.stdout || '{}');
   if (!url) throw new Error(`docket serve did not start: ${seen.stderr}`);

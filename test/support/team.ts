@@ -51,7 +51,7 @@ export async function startOwnTeam(...flags) {
 
 /** Starts `docket worker` in a project, and gives it once it is ready. */
 export async function startWorker(folder, ...args) {
-  const worker = folder.start('worker', '--json', '--health-port', '0', ...args);
+  const worker = folder.keep('worker', '--json', '--health-port', '0', ...args);
   await until(() => worker.seen.stdout.includes('\n') || worker.child.exitCode !== null);
   if (worker.child.exitCode !== null) throw new Error(`The worker ended: ${worker.seen.stderr}`);
   const health = (path) => fetch(`http://127.0.0.1:${JSON.parse(worker.seen.stdout).health_port}${path}`);

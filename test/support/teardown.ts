@@ -1,1 +1,1 @@
-export default () => globalThis.endSharedTemporal();
+export default () => globalThis.endSharedPrograms();

@@ -1,56 +1,83 @@
+// The hosts of a whole test run. They belong to jest's own process, since its workers are often replaced.
 const { spawn } = require('node:child_process');
+const { createServer } = require('node:net');
 const { join } = require('node:path');
+const { messagesOn } = require('./messages.cjs');
 
 const END_OF_OUTPUT = '\x04end of output\x04';
 /** Each command leaves some megabytes behind. */
-const MOST_COMMANDS = 80;
+const MOST_COMMANDS = 120;
+/** A command takes its signal handlers away some time after a signal, which must not hit the next one's. */
+const AFTER_SIGNAL_MS = 600;
+/** For a command that a test has left running. */
+const GRACE_MS = 3000;
 const FLAGS = ['--min-semi-space-size=32', '--max-semi-space-size=32', '--initial-old-space-size=256'];
 const ARGS = [...FLAGS, join(__dirname, 'host.cjs'), join(__dirname, '../../../dist/main.js'), END_OF_OUTPUT];
 
-const [idle, busy] = [new Set(), new Set()];
+const [all, idle] = [new Set(), []];
 
 class Host {
   commands = 0;
 
-  constructor(env) {
+  constructor() {
+    const env = { PATH: process.env.PATH };
     this.child = spawn(process.execPath, ARGS, { env, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] });
+    all.add(this);
     for (const stream of ['stdout', 'stderr'])
-      this.child[stream].setEncoding('utf8').on('data', (text) => this.hear({ [stream]: this.seen[stream] + text }));
+      this.child[stream].setEncoding('utf8').on('data', (text) => {
+        const [printed, ...rest] = text.split(END_OF_OUTPUT);
+        this.command?.send({ [stream]: printed });
+        if (rest.length > 0) this.hear({ [stream]: 'ended' });
+      });
     this.child.on('message', (status) => this.hear({ status }));
     this.child.on('close', (status, signal) => {
-      for (const hosts of [idle, busy]) hosts.delete(this);
-      this.resolve({ ...this.seen, status, signal });
+      all.delete(this);
+      if (idle.includes(this)) idle.splice(idle.indexOf(this), 1);
+      this.command?.send({ ended: { status, signal } });
     });
   }
 
-  run(command) {
-    idle.delete(this);
-    busy.add(this);
-    this.seen = { stdout: '', stderr: '' };
-    this.child.send(command);
-    return new Promise((resolve) => {
-      this.resolve = resolve;
-    });
+  /** Gives the function that sends the command a signal. */
+  start(order, send) {
+    const command = { send };
+    this.command = command;
+    this.child.send(order);
+    send({ pid: this.child.pid });
+    return (signal) => {
+      if (this.command !== command) return;
+      command.signalled = true;
+      this.child.kill(signal);
+    };
   }
 
   hear(news) {
-    const { status, stdout, stderr } = Object.assign(this.seen, news);
-    if (status === undefined || ![stdout, stderr].every((text) => text.endsWith(END_OF_OUTPUT))) return;
-    const printed = (text) => text.slice(0, -END_OF_OUTPUT.length);
-    this.resolve({ status, signal: null, stdout: printed(stdout), stderr: printed(stderr) });
-    busy.delete(this);
-    if (++this.commands < MOST_COMMANDS) idle.add(this);
-    else this.child.kill();
+    const { status, stdout, stderr, signalled, send } = Object.assign(this.command, news);
+    if (status === undefined || !stdout || !stderr) return;
+    this.command = undefined;
+    send({ ended: { status, signal: null } });
+    if (++this.commands >= MOST_COMMANDS) this.child.kill('SIGKILL');
+    else if (signalled) setTimeout(() => all.has(this) && idle.push(this), AFTER_SIGNAL_MS).unref();
+    else idle.push(this);
   }
 }
 
-/** Gives a command's `status`, `signal`, `stdout` and `stderr`. */
-exports.runInHost = (command) => ([...idle][0] ?? new Host({ PATH: process.env.PATH })).run(command);
+function serveCommand(socket) {
+  let kill;
+  const send = messagesOn(socket, ({ order, signal }) => {
+    if (order) kill = (idle.pop() ?? new Host()).start(order, send);
+    else kill(signal);
+  });
+  socket.on('close', () => {
+    kill?.('SIGTERM');
+    setTimeout(() => kill?.('SIGKILL'), GRACE_MS).unref();
+  });
+}
 
-/** Between test files, no host keeps jest alive. One ends when jest's worker does. */
-exports.holdHosts = (held) => {
-  if (!held) for (const { child } of busy) child.kill('SIGKILL');
-  for (const { child } of idle)
-    for (const handle of [child, child.channel, child.stdin, child.stdout, child.stderr])
-      handle[held ? 'ref' : 'unref']();
+/** Runs a command for each connection to the socket at `path`. Gives the function that ends it all. */
+exports.serveHosts = (path) => {
+  const server = createServer(serveCommand).listen(path);
+  return () => {
+    server.close();
+    for (const { child } of all) child.kill('SIGKILL');
+  };
 };

@@ -2,17 +2,21 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { holdLocalServer } from '../../src/temporal/local/hold';
+import { serveHosts } from './reuse/hosts.cjs';
 
 /**
  * Before any test: fetches Temporal if need be, and starts one server for the tests whose subject is not durability.
  * A server of their own for each would be a third of their time. It ends by itself once its folder is gone.
+ * Also offers the kept processes in which commands run.
  */
-export default async function startSharedTemporal() {
+export default async function setUp() {
   const home = mkdtempSync(join(tmpdir(), 'docket-shared-'));
   const server = await holdLocalServer(home, console.error);
   process.env.SHARED_TEST_FOLDER = home;
   process.env.SHARED_TEMPORAL_ADDRESS = `127.0.0.1:${server.port}`;
-  globalThis.endSharedTemporal = () => {
+  const endHosts = serveHosts(join(home, 'hosts'));
+  globalThis.endSharedPrograms = () => {
+    endHosts();
     server.release();
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   };
