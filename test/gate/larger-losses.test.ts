@@ -90,6 +90,19 @@ test('too few cases are named as the cause', () => {
   expect(evaluate(falling(times(3, 0.4))).reasons[0].message).toContain('too few cases or clusters to rule out chance');
 });
 
+test('a cluster is one unit whatever its size, so a fall in a few large ones takes a rule on the score', () => {
+  const inCluster = (doc, size, loss) => falling(times(size, loss)).map((one) => ({ ...one, doc }));
+  const large = [60, 25, 10].flatMap((size) => inCluster(size, size, 0.3));
+  const all = [...large, ...inCluster('a', 1, 0), ...inCluster('b', 1, 0)];
+  const suite = { cluster_by: 'doc' };
+  const gate = { block_if: [{ metric: 'score', grader: 'check', drops: 0.05 }] };
+  expect([decisions(large, suite), decisions(all, suite), decisions(all, { ...suite, gate })]).toEqual([
+    ['blocked', 'inconclusive'],
+    ['blocked', 'pass'],
+    ['blocked', 'blocked'],
+  ]);
+});
+
 const ORDER = ['held', 'undecided', 'fired'];
 const worstOf = (rules) => Math.max(...rules.map(({ status }) => ORDER.indexOf(status)));
 const worsening = fc.tuple(fc.nat(99), fc.constantFrom(0.01, 0.3, 4));
@@ -99,7 +112,7 @@ const scoreLoss = fc.oneof(
 );
 
 describe('a worse case', () => {
-  test('lifts no block of a score, and passes nothing that was undecided or that format 2 blocked', () => {
+  test('lifts no block of a score, and passes nothing that was undecided or, without clusters, that format 2 blocked', () => {
     const reached = new Set();
     const suites = fc.record({
       better: fc.constantFrom(undefined, 'lower'),

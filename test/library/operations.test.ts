@@ -123,9 +123,8 @@ test('it ranks systems, measures a judge, and proposes cases from logs and docum
   try {
     expect((await docket.rank({ suite, id: 'ranked' })).systems).toMatchObject([{ name: 'fine' }, { name: 'bad' }]);
     expect(await docket.runs({ kind: 'rank' })).toMatchObject([{ run: 'ranked' }]);
-    const { calls } = provider;
-    await docket.calibrate('tone', { suite, labels: 'labels.jsonl' });
-    expect(provider.calls - calls).toBeGreaterThanOrEqual(4);
+    const { confusion } = await docket.calibrate('tone', { suite, labels: 'labels.jsonl' });
+    expect(confusion).toEqual({ caught: 2, missed: 0, false_alarms: 0, agreed_passes: 2 });
     provider.script = caseWriter;
     await docket.cases.generate({ suite, from: ['judged/refunds.md'], count: 1 });
     await docket.cases.intake({ suite, files: ['log.jsonl'], edits: { must_include: 'parcel' } });

@@ -134,7 +134,7 @@ describe('a ready-made judge on synthetic cases', () => {
     expect([status, mean.method, mean.n]).toEqual(['calibrated', 'ppi', 60]);
     expect(mean.value).toBeCloseTo(3.78, 1);
 
-    await here.docket('resume', 'r');
+    expect(await here.step('resume', 'r')).toMatchObject({ stale: null });
     await here.docket('audit', 'export', 'r', '--out', 'evidence');
     expect((await here.docket('audit', 'verify', 'evidence')).status).toBe(0);
   });

@@ -61,7 +61,7 @@ describe.each(readdirSync(FOLDER))('what %s left', (version) => {
       const [grader] = Object.keys(reportAt('report.json').graders);
       const { items } = await casesPage(workspace, run, as('Reader').by, { grader, outcome: 'fail' });
       await workspace.close();
-      expect(items.map(({ id }) => id)).toContain('c3');
+      expect(items.map(({ id }) => id).sort()).toEqual(['c1', 'c2', 'c3']);
     });
 
     test('gives the same reports, and its waiting run can be finished and verified', async () => {

@@ -39,7 +39,7 @@ export function useExtraSamples({ run, case: { id }, extra_total }: CaseView) {
     ...caseQuery(run, id, { skip_extra: false }),
     select: (data) => merged(data).extra,
   });
-  useMoreWhen(query.hasNextPage && (query.data?.length ?? 0) < extra_total, query);
+  useMoreWhen((query.data?.length ?? 0) < extra_total, query);
   return query;
 }
 

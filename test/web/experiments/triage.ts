@@ -46,9 +46,18 @@ test("a case's extra samples are read only once they are unfolded", async () => 
   expect(short).toEqual({ ...whole, extra: [], extra_total: whole.extra.length });
   const page = await world.open('/runs/r/case?id=lost-1');
   const rows = page.getByRole('region', { name: 'Extra samples' }).locator('tbody tr');
-  await page.getByText(`Asked again: ${whole.extra.length} extra samples`).click();
+  const skips = new Set();
+  await page.route(/\/api\/runs\/r\/case\?/, (route) => {
+    skips.add(new URL(route.request().url()).searchParams.get('skip_extra'));
+    return route.continue();
+  });
+  await page.reload();
+  const fold = page.getByText(`Asked again: ${whole.extra.length} extra samples`);
+  await fold.click({ trial: true });
+  expect([...skips]).toEqual(['true']);
+  await fold.click();
   await rows.first().waitFor();
-  expect(await rows.count()).toBe(whole.extra.length);
+  expect([[...skips], await rows.count()]).toEqual([['true', 'false'], whole.extra.length]);
 });
 
 test('a group is answered at once but for its critical case, and the answer can be undone', async () => {
