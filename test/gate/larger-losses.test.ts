@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { assess } from '../../src/gate/assess';
+import { readEvidence } from '../../src/gate/evidence';
+import { canWiden } from '../../src/gate/rules/wide-interval';
 import { evaluate, only, ownRules, runOf, times } from '../support/gate-runs';
 import { seeded } from '../support/seeded';
 
@@ -71,6 +73,57 @@ test.each([
 ])('a rate whose interval cannot widen holds as before: %s', (_, cases, below) => {
   const gate = only({ metric: 'pass_rate', below, confidence: 0.95 });
   expect(decisions(cases, { gate })).toEqual(['pass', 'pass']);
+});
+
+test('a pass rate is marked as capped only where the cap decides', () => {
+  const drop = (cases) => evaluate(cases, { gate: { block_if: [], review: [] } }).max_drop;
+  const drops = [times(8, 'p>f'), ['ppppp>ppppf', 'ppppp>fffff']].map(drop);
+  expect(drops.map(({ status, capped }) => [status, capped])).toEqual([
+    ['fired', undefined],
+    ['held', undefined],
+  ]);
+});
+
+test('a grader with `max_drop: false` is not tested', () => {
+  const cases = times(8, { was: scoring(0.9, 0.9), now: scoring(0.1, 0.9) });
+  const { decision, score_drops } = evaluate(cases, { graders: { check: { max_drop: false }, other: {} } });
+  expect([decision, score_drops.map(({ scope }) => scope.grader)]).toEqual(['pass', ['other']]);
+});
+
+describe('the capped test of a rule with a confidence', () => {
+  const statusOf = (cases, rule, suite) =>
+    ownRules(evaluate(cases, { gate: only({ confidence: 0.95, ...rule }), ...suite }))[0].status;
+
+  test('is at the level of one end of the interval', () => {
+    // z = √3 over four cases gives t = 3, and p = 0.029.
+    const status = (confidence) =>
+      statusOf(falling([0.01, 0.01, 0.8, 0]), { metric: 'score', grader: 'check', drops: 0, confidence });
+    expect([0.95, 0.94].map(status)).toEqual(['held', 'undecided']);
+  });
+
+  test.each([
+    { metric: 'pass_rate', below: 0.84 },
+    { metric: 'regressions', above: 25 },
+  ])('takes %j over 30 clusters, though one has a single case', (rule) => {
+    const cases = times(29, [...'ppppf']).flatMap((all, doc) => all.map((now) => ({ was: 'p', now, doc })));
+    expect(statusOf([...cases, { was: 'p', now: 'f', doc: 'alone' }], rule, { cluster_by: 'doc' })).toBe('undecided');
+  });
+
+  test('counts no answer without claims as a unit', () => {
+    const claims = (met, of) => ({ now: [{ verdicts: { check: { letter: 'p', counts: { met, of } } } }] });
+    const [rule, graders] = [{ metric: 'faithfulness', below: 0.84 }, { check: { type: 'faithfulness' } }];
+    const status = (count) => statusOf([...times(count, claims(4, 5)), claims(0, 0)], rule, { graders });
+    expect([29, 30].map(status)).toEqual(['held', 'undecided']);
+  });
+
+  test.each([
+    ['frequency', 'pp>p', true],
+    ['frequency', 'p>p', false],
+    ['share', 'pp>pp', false],
+  ])('for a change in a %s, over cases %s, applies: %s', (kind, written, applies) => {
+    const { rows } = readEvidence(runOf(times(30, written)).input());
+    expect(canWiden({ kind }, true, rows, times(30, { sum: 0, cases: 1 }))).toBe(applies);
+  });
 });
 
 test.each([

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect } from 'expect';
 
-const SLOW = /thirds that cancel|175b_finetuning|noisy unchanged scores|that any cap gives|lifts no block of|with a confidence hold/;
+const SLOW =
+  /thirds that cancel|175b_finetuning|noisy unchanged scores|that any cap gives|lifts no block of|with a confidence hold/;
 const require = createRequire(import.meta.url);
 
 const MOST_MUTANTS = 100_000;

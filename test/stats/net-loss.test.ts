@@ -14,6 +14,10 @@ test('the capped z of a worked example', () => {
   expect([cappedLossP([], 0), cappedLossP(unitsOf([0.1 + 0.2]), 0.3)]).toEqual([1, 1]);
 });
 
+test('rounding is no loss, however small or large the margin', () => {
+  expect([cappedLossP(unitsOf([0.1 + 0.2 - 0.3]), 0), cappedLossP(unitsOf([1e6 + 1e-9]), 1e6)]).toEqual([1, 1]);
+});
+
 test('the capped z is the highest that any cap gives, and no further loss lowers it', () => {
   const losses = fc.array(fc.oneof(fc.integer({ min: -4, max: 8 }), fc.nat(40)), { minLength: 1, maxLength: 12 });
   const property = fc.property(losses, fc.nat(99), fc.nat(99), (all, place, more) => {
