@@ -43,33 +43,53 @@ const keyOf = ({ case_id, grader, output_hash }: Omit<OpenVote, 'run' | 'voters'
 const notGivenBy = (reader: Person | null) => (vote: OpenVote) =>
   !reader || !vote.voters.some((name) => personKey(name) === personKey(reader.name));
 
+/** The blind verdicts that the gate waits for. */
+const askedIn = (waiting: Waiting[]) =>
+  waiting.flatMap((one) => (one.kind === 'verdict' && one.blind ? [{ ...one, case_id: one.case }] : []));
+
 async function votesIn(db: Db, run: StoredRun, { records, waiting }: AlreadyRead): Promise<OpenVote[]> {
   const { plan } = run;
-  const asked = waiting.flatMap((one) => (one.kind === 'verdict' && one.blind ? [{ ...one, case_id: one.case }] : []));
+  const asked = askedIn(waiting);
+  const askedKeys = new Set(asked.map(keyOf));
   const begun = [...asked, ...recordsOf(records, 'label')].filter(({ grader }) => plan.graders[grader]?.judge);
   const about = groupBy(records, (record) => ('case_id' in record ? record.case_id : null));
   const open: OpenVote[] = [];
-  for (const vote of new Map(begun.map((one) => [keyOf(one), one])).values()) {
+  for (const [key, vote] of new Map(begun.map((one) => [keyOf(one), one]))) {
     const { case_id, grader, output_hash } = vote;
     const planned = await findCase(db, run, case_id);
     const voters = planned && blindVoters(plan, planned, vote, about.get(case_id) ?? [], waiting);
-    if (voters) open.push({ run: run.id, case_id, grader, output_hash, voters });
+    // A vote that nobody asked for ends when all its labels are withdrawn.
+    if (voters && (voters.length > 0 || askedKeys.has(key)))
+      open.push({ run: run.id, case_id, grader, output_hash, voters });
   }
   return open;
 }
 
-/** By the run's last seal. Labels carry only forward, so a vote that went on in a later run is that run's. */
+/** Labels carry only forward, so a vote that someone else took up in a later run is that run's. */
+async function notTakenUp(db: Db, run: StoredRun, votes: OpenVote[]): Promise<OpenVote[]> {
+  if (votes.length === 0) return votes;
+  const read = new Set((await readGateRecords(db, run)).map(({ hash }) => hash));
+  const labels = await readRecords(db, { suite: run.plan.suite.name }, ['label']);
+  const later = groupBy(
+    labels.filter(({ hash }) => !read.has(hash)),
+    keyOf,
+  );
+  return votes.filter((vote) => !later.get(keyOf(vote))?.some(({ by }) => notGivenBy(by)(vote)));
+}
+
+/** By the run's last seal. */
 async function storedVotesIn(db: Db, run: StoredRun): Promise<OpenVote[]> {
   if (!hasBlindVotes(run)) return [];
   const head = await lastDecision(db, run);
   const { waiting = [] } = (head && (await readResults(db, run, head.number)))?.evaluation ?? {};
-  const records = await readGateRecords(db, run);
-  const votes = await votesIn(db, run, { records, waiting });
-  if (votes.length === 0) return votes;
-  const read = new Set(records.map(({ hash }) => hash));
-  const labels = await readRecords(db, { suite: run.plan.suite.name }, ['label']);
-  const wentOn = new Set(labels.filter(({ hash }) => !read.has(hash)).map(keyOf));
-  return votes.filter((vote) => !wentOn.has(keyOf(vote)));
+  return notTakenUp(db, run, await votesIn(db, run, { records: await readGateRecords(db, run), waiting }));
+}
+
+/** For a reader of the run itself. What its gate waits for is open there, whatever a later run was told. */
+async function ownVotesIn(db: Db, run: StoredRun, known: AlreadyRead): Promise<OpenVote[]> {
+  const askedKeys = new Set(askedIn(known.waiting).map(keyOf));
+  const votes = groupBy(await votesIn(db, run, known), (vote) => askedKeys.has(keyOf(vote)));
+  return [...(votes.get(true) ?? []), ...(await notTakenUp(db, run, votes.get(false) ?? []))];
 }
 
 /** The inbox asks once for each run that waits, and each answer reads them all. */
@@ -99,7 +119,7 @@ export async function openVotes(db: Db, run: StoredExperiment, reader: Person | 
   if (!Object.values(plan.graders).some(({ judge }) => judge)) return [];
   const { name: suite } = plan.noise_of ?? plan.suite;
   if (!hasBlindVotes(run) && !(await listRuns(db, { suite, limit: 1 })).some(hasBlindVotes)) return [];
-  const own = await (known && isGated(run) ? votesIn(db, run, known) : storedVotesIn(db, run as StoredRun));
+  const own = await (known && isGated(run) ? ownVotesIn(db, run, known) : storedVotesIn(db, run as StoredRun));
   const others = (await votesInSuite(db, suite)).filter((vote) => vote.run !== run.id);
   return [...own, ...others].filter(notGivenBy(reader)).filter(({ grader }) => plan.graders[grader]?.judge);
 }

@@ -63,6 +63,10 @@ test.each(['r', 'before'])('the report of run %s, and its cases, read pending', 
   }
 });
 
+test("a run's totals are its decision's, and so count what is withheld", async () => {
+  expect((await docket.report('before')).paired).toMatchObject({ regressed: 2, fixed: 1 });
+});
+
 test('a try withholds them as it goes, in its totals, and afterwards', async () => {
   const heard = [];
   const tried = await docket.try({ onCase: (one) => heard.push(one) });
@@ -124,8 +128,19 @@ test('a regrade by another rubric tells nothing, and a vote that ends in a later
   await vote('later', 'Bo', 'failed', 'fail');
   expect(outcomes(await docket.report('before'))).toEqual(['fail regressed', 'pending null', 'fail regressed']);
   expect(verdicts(await docket.show(early, 'failed'))).toEqual(['pass', 'fail']);
+  expect(outcomes(await docket.report('r'))).toEqual(['fail regressed', 'pending null', 'fail regressed']);
+  expect(verdicts(await docket.show('r', 'failed'))).toEqual(['pass', 'fail']);
 
   const suite = JSON.parse(readFileSync(join(folder.dir, 'docket.yaml'), 'utf8'));
   writeFiles(folder.dir, { 'docket.yaml': { ...suite, graders: { tone: { type: 'judge', rubric: 'It is kind.' } } } });
   expect(outcomes(await docket.regrade('later'))[1]).toBe('pending null');
+});
+
+test('a lone verdict that is withdrawn withholds no outcome, and is not shown', async () => {
+  await docket.withdraw('r', { as: 'Ana', cases: ['passed'] });
+  const report = await docket.report('r');
+  expect(outcomes(report)).toEqual(['fail regressed', 'pass fixed', 'fail regressed']);
+  expect(outcomes(await docket.report('before'))).toEqual(outcomes(report));
+  expect(verdicts(await docket.show('r', 'passed'))).toEqual(['fail', 'pass']);
+  expect(report.statements.filter((one) => one.kind === 'label').map(({ answer }) => answer)).toEqual([null, null]);
 });

@@ -85,14 +85,22 @@ export class Visibility {
     if (this.unlabelled.get(planned.case.id)?.includes(grader)) return true;
     if (this.votes.get(planned.case.id)?.some((one) => one.grader === grader && one.output_hash === outputHash))
       return true;
+    // Every open vote on a judge's verdict is among `votes`.
+    return !this.run.plan.graders[grader]?.judge && this.lacksMyLabel(planned, grader, outputHash);
+  }
+
+  /** Whether this run has too few blind labels of the output, and none from this person. */
+  private lacksMyLabel(planned: PlannedCase, grader: string, outputHash: string | null): boolean {
     const vote = { grader, output_hash: outputHash };
     const voters = blindVoters(this.run.plan, planned, vote, this.about(planned.case.id), this.waiting);
     return voters !== null && !voters.some((name) => this.isMe(name));
   }
 
+  /** A withdrawn label stays hidden too, since its vote can begin again. */
   private isOthersBlindLabel(planned: PlannedCase, record: Hashed | undefined): boolean {
     if (record?.kind !== 'label' || this.isMe(record.by.name)) return false;
-    return this.isBlind(planned, record.grader, record.output_hash);
+    const { grader, output_hash } = record;
+    return this.isBlind(planned, grader, output_hash) || this.lacksMyLabel(planned, grader, output_hash);
   }
 
   /** Masked, without others' blind labels and their withdrawals, and without notes on a case that is covered. */
