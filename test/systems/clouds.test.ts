@@ -279,22 +279,6 @@ describe('with a key', () => {
     expect(await ask('Hm?')).toMatchObject({ reply: { output: '', ended: 'refused' }, usage: { total_tokens: 4 } });
   });
 
-  test('the first part of an answer that Gemini would continue is not graded', async () => {
-    const candidate = {
-      content: { parts: [{ text: 'It is' }] },
-      finishReason: 'CONTINUATION',
-      continuationToken: 'YQ==',
-    };
-    const usageMetadata = { promptTokenCount: 4, candidatesTokenCount: 2 };
-    const { ask, provider } = await inCloud('gemini', () => ({ body: { candidates: [candidate], usageMetadata } }));
-    expect(await ask('Hm?')).toMatchObject({
-      status: 'errored',
-      error: { message: expect.stringContaining("Gemini's limit for one request") },
-      usage: { total_tokens: 6 },
-    });
-    expect(provider.requests).toHaveLength(1);
-  });
-
   test.each([
     ['/', { api_version: '2024-10-21' }, '/openai/deployments/d/chat/completions?api-version=2024-10-21'],
     [

@@ -6,6 +6,7 @@ import { openPythonProgram } from '../../process/python/program';
 import { Attempts } from '../../systems/attempts';
 import { surroundingsOf } from '../../systems/process-keys';
 import { requestTurn } from '../../systems/program';
+import { completeWhole } from '../../systems/providers/continuation';
 import { replyOf } from '../../systems/providers/reply';
 import { respond } from '../../systems/respond';
 import { readResult } from '../../systems/result';
@@ -27,7 +28,7 @@ async function openModelUser(config: ModelUserConfig, settings: CallSettings): P
     speak: (request, history) =>
       respond(provider.loop, request, async (call) => {
         const system = systemPrompt(request.case.scenario as Json, config.instructions);
-        const { completion, served } = await call(provider.complete({ system, messages: messagesOf(history) }));
+        const { completion, served } = await completeWhole(provider, call, { system, messages: messagesOf(history) });
         return { reply: reasoningApart(replyOf([completion])), ...served };
       }),
     close: provider.close,

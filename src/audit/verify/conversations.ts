@@ -7,11 +7,12 @@ import type { Answered, Reply, Response } from '../../model/response';
 import type { SuiteConfig } from '../../suite/schema';
 import { recordedInputs } from '../../systems/recorded/inputs';
 import { type SystemConfig, storedResultsOf, systemDefinition } from '../../systems/schema';
+import { rawByTurn } from './replies';
 
 function replyIn(user: UserConfig, call: Response): Reply {
   if (call.status !== 'answered') throw new Error('No message.');
   const config = user as SystemConfig;
-  return reasoningApart(systemDefinition(config).readReply(config, [call.raw], undefined, 2));
+  return reasoningApart(systemDefinition(config).readReply(config, rawByTurn(call).flat(), undefined, 2));
 }
 
 /** The user's messages as the simulated user's raw responses have them, if it ended where the suite says it ends. */

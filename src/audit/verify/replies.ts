@@ -6,8 +6,8 @@ import type { Answered, Reply } from '../../model/response';
 import { withToolCalls } from '../../systems/program-tools';
 import { isModel, type SystemConfig, systemDefinition } from '../../systems/schema';
 
-/** The raw responses of each turn. A model that calls tools gives several in one. */
-function rawByTurn({ raw, attempts }: Answered): Json[][] {
+/** The raw responses of each turn. A model that calls tools, or continues its answer, gives several in one. */
+export function rawByTurn({ raw, attempts }: Answered): Json[][] {
   const answered = attempts.filter(({ error }) => !error);
   if (answered.length <= 1) return [[raw]];
   if (!Array.isArray(raw) || raw.length !== answered.length) throw new Error('Not one response for each call.');

@@ -39,7 +39,7 @@ export const vertexContent: Dialect = {
 
   body(prompt, { generationConfig, tools: builtIn, ...params }) {
     const { instructions, turns } = alternatingTurns(prompt);
-    const { schema } = prompt;
+    const { schema, continuationToken } = prompt;
     const functionDeclarations = prompt.tools?.map(({ parameters, ...tool }) => ({
       ...tool,
       ...(parameters && { parametersJsonSchema: parameters }),
@@ -50,6 +50,7 @@ export const vertexContent: Dialect = {
       ...(instructions && { systemInstruction: { role: 'user', parts: [{ text: instructions }] } }),
       ...(tools.length > 0 && { tools }),
       ...params,
+      ...(continuationToken && { continuationToken }),
       ...unlessEmpty('generationConfig', {
         ...(schema && { responseMimeType: 'application/json', responseJsonSchema: schema }),
         ...objectOf(generationConfig),
@@ -97,6 +98,7 @@ export const vertexContent: Dialect = {
       })),
       ended: isRefused ? 'refused' : finish_reason === 'STOP' ? undefined : 'truncated',
       finish_reason,
+      ...(finish_reason === 'CONTINUATION' && { continues: { token: textOf(candidate.continuationToken) } }),
       model: textOf(body.modelVersion),
       usage: usageOf(objectOf(body.usageMetadata), candidate),
       // Gemini refuses a tool's result unless the call comes back with its `thoughtSignature`.

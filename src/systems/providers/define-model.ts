@@ -10,6 +10,7 @@ import { streaming } from '../shared-keys';
 import type { Template } from '../template';
 import type { Estimate, SdkName, System } from '../types';
 import type { Account } from './account';
+import { wholeCompletions } from './continuation';
 import type { Dialect } from './dialect';
 import { completionIn, replyOf } from './reply';
 import { modelKeys, promptKeys } from './settings';
@@ -26,9 +27,10 @@ export interface ModelDefinition<Config> {
 
 /** `graded` gives what the suite added: the results of tools, and the end of a turn that called them too often. */
 function modelReply(dialect: Dialect, raws: Json[], graded: Reply | undefined, format: PlanFormat): Reply {
-  const completions = raws.flatMap((raw) => (isJsonObject(raw) && completionIn(raw, dialect)) || []);
+  const pieces = raws.flatMap((raw) => (isJsonObject(raw) && completionIn(raw, dialect)) || []);
+  const completions = wholeCompletions(pieces);
   const last = completions.at(-1);
-  if (!last || completions.length < raws.length) throw new Error('Not a reply of this API.');
+  if (!last || pieces.length < raws.length) throw new Error('Not a reply of this API.');
   const tool_calls = completions
     .flatMap((completion) => completion.calls)
     .map(({ name, arguments: given }, place) => ({

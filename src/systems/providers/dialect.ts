@@ -14,6 +14,8 @@ export interface Prompt {
   /** The text asks for the same form, so a server that refuses the schema is asked without it. */
   isSchemaOptional?: boolean;
   tools?: Tool[];
+  /** Asks for the rest of the reply that gave this token. */
+  continuationToken?: string;
 }
 
 export interface Beside {
@@ -32,6 +34,8 @@ export interface Completion {
   calls: { id: string; name: string; arguments: Json }[];
   ended?: Reply['ended'];
   finish_reason?: string;
+  /** Set if the reply reached the provider's limit for one request, and goes on in another. */
+  continues?: { token: string | undefined };
   /** The model that answered, where the body does not call that `model`. */
   model?: string;
   usage: Usage | null;

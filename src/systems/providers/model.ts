@@ -2,6 +2,7 @@ import { reasoningApart } from '../../model/reasoning';
 import { respond } from '../respond';
 import type { ModelConfig } from '../schema';
 import type { CallSettings, Model } from '../types';
+import { completeWhole } from './continuation';
 import { openProvider } from './provider';
 import { replyOf } from './reply';
 
@@ -11,9 +12,12 @@ export async function openProviderModel(config: ModelConfig, settings: CallSetti
     ask: ({ system, user, files = [], attachments, schema, signal, batched }) =>
       respond(provider.loop, { signal, batched }, async (call) => {
         const messages = [await provider.userMessage(user, files, attachments)];
-        const { completion, served } = await call(
-          provider.complete({ system, messages, schema, isSchemaOptional: true }),
-        );
+        const { completion, served } = await completeWhole(provider, call, {
+          system,
+          messages,
+          schema,
+          isSchemaOptional: true,
+        });
         return { reply: reasoningApart(replyOf([completion])), ...served };
       }),
     close: provider.close,

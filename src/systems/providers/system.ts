@@ -9,10 +9,11 @@ import { type FixtureValues, scopeOf } from '../scope';
 import { type Scope, textTemplate } from '../template';
 import { converse } from '../turns';
 import type { CallSettings, PreparedFixtures, SampleRequest, System } from '../types';
+import { completeWhole } from './continuation';
 import { type Completion, hasOutputLimit, type Prompt } from './dialect';
 import { runTool, toolsOffered } from './environment-tools';
 import { promptTemplate } from './prompt';
-import { type Completed, openProvider } from './provider';
+import { openProvider } from './provider';
 import { replyOf } from './reply';
 import { toolAnswerer } from './tool-results';
 import { toolsTemplate } from './tools';
@@ -51,7 +52,7 @@ export async function openProviderSystem(config: ProviderConfig, settings: CallS
 
   /** Asks until the model calls no tool that the suite answers. `messages` grows by all that is said. */
   async function takeTurn(
-    ask: () => Promise<Completed>,
+    ask: () => ReturnType<typeof completeWhole>,
     messages: JsonObject[],
     scope: Scope,
     { case: testCase, fixtures, session }: SampleRequest,
@@ -65,13 +66,6 @@ export async function openProviderSystem(config: ProviderConfig, settings: CallS
       const { completion, served } = await ask();
       if (completion.finish_reason === 'max_tokens' && isLimitedByDefault) {
         throw cutOff('on the length of an answer', 'params: { max_tokens }');
-      }
-      if (completion.finish_reason === 'CONTINUATION') {
-        // Google's SDK would ask for the rest, so the application never sees this part alone.
-        throw new Fault(
-          'system',
-          "The answer goes on past Gemini's limit for one request, and Docket does not fetch the rest.",
-        );
       }
       completions.push(completion);
       const reply = replyOf(completions);
@@ -120,7 +114,7 @@ export async function openProviderSystem(config: ProviderConfig, settings: CallS
           for (const message of said) messages.push(await withFiles(message, fixtures));
           const tools = toolsOffered(toolsOf(scope), config, session?.tools);
           const prompt = () => ({ ...plantedPrompt({ system, messages }, request.case), schema, tools });
-          const ask = () => call(provider.complete(prompt()), turn.number);
+          const ask = () => completeWhole(provider, call, prompt(), turn.number);
           const answer = await takeTurn(ask, messages, scope, request, tools);
           return holdsPlanted(prompt, request.case) ? { ...answer, planted_sent: true as const } : answer;
         });
