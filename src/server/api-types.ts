@@ -270,7 +270,7 @@ export interface Api {
   };
   'POST /api/intake/reject': { body: { suite: string; id: string; note?: string }; response: { id: string } };
   /** Of one's own answer, within an hour. */
-  'POST /api/intake/undo': { body: { suite: string; id: string }; response: { id: string } };
+  'POST /api/intake/undo': { body: { suite: string; id: string }; response: { id: string; waits: boolean } };
   /** Proposes a run's case as a new one of its suite. It then waits in the intake. */
   'POST /api/runs/:run/new-cases': { body: { case: string; id?: string; note?: string }; response: { id: string } };
 

@@ -165,6 +165,26 @@ test.each([
   expect(text('docket.yaml')).toMatch(/^# Kept\r\n.*added-cases\.jsonl/s);
 });
 
+test('of answers that this process did not take, as after a restart, an approval stands and a rejection is lifted', async () => {
+  const logs = [{ input: 'Where is my parcel?' }, { input: 'Cancel the order' }];
+  const { workspace, ids, cases, take } = await taken(logs, { edits: { grader: 'human' } });
+  const [approved, rejected] = ids;
+  await approveIntake(workspace, { ids: [approved], by: ANA });
+  await rejectIntake(workspace, { ids: [rejected], by: ANA });
+  const file = await readSuiteConfig(undefined, workspace);
+  const undo = (id, by = ANA) => undoIntake(workspace, file, { id, by });
+
+  await expect(undo(approved)).rejects.toThrow(/approval .* stands.* server has restarted.*delete it from/);
+  expect((await cases()).map(({ id }) => id)).toContain(approved);
+  await expect(undo(rejected, { ...ANA, name: 'Bo' })).rejects.toThrow('no answer of yours');
+  await take();
+  expect(await listIntake(workspace)).toEqual([]);
+
+  expect(await undo(rejected)).toEqual({ waits: false });
+  await take();
+  expect((await listIntake(workspace)).map(({ id }) => id)).toEqual([rejected]);
+});
+
 test('half a line stops nothing, and is named', async () => {
   const { result, inputs } = await taken('{"input":"whole"}\n{"input":"cut');
   expect([inputs, result.warnings]).toEqual([['whole'], [expect.stringContaining('logs.jsonl:2')]]);

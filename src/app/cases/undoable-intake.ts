@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../../common/errors';
 import { fingerprint } from '../../common/hash';
-import type { Settled, Waiting } from '../../datasets/intake/queue';
+import type { Queue, Settled, Waiting } from '../../datasets/intake/queue';
 import { quoted } from '../../files/problems';
 import type { Person } from '../../model/records';
 import { createMask } from '../../privacy/mask';
@@ -54,17 +54,29 @@ export async function answerIntake(workspace: Workspace, suite: SuiteFile, about
   if (waiting) answered.set(keyOf(suite, about), { waiting, said });
 }
 
-/** The case waits again, as it did before this person's answer. */
-export async function undoIntake(workspace: Workspace, suite: SuiteFile, about: About): Promise<void> {
+/** Without its text a case cannot wait again. But a rejection can be lifted, which would keep its input out for good. */
+function undoForgotten(queue: Queue, { id, by }: About): void {
+  const last = queue.settled.findLast((one) => one.id === id);
+  if (!last || personKey(last.by.name) !== personKey(by.name))
+    throw new InputError(`Case ${quoted(id)} has no answer of yours to undo.`);
+  if (last.answer === 'approve') {
+    throw new InputError(
+      `Your approval of ${quoted(id)} stands: an hour has passed, or the server has restarted. To take the case out, delete it from the suite's case file.`,
+    );
+  }
+  queue.settled = queue.settled.filter((one) => one !== last);
+}
+
+/** The case waits again, as it did before this person's answer. If `waits` is false, it has to be proposed again. */
+export async function undoIntake(workspace: Workspace, suite: SuiteFile, about: About): Promise<{ waits: boolean }> {
   const { id, by } = about;
-  await changeIntake(workspace, suite.path, async (set, queue) => {
+  const waits = await changeIntake(workspace, suite.path, async (set, queue) => {
+    if (queue.waiting.some((one) => one.case.id === id)) throw new InputError(`A case ${quoted(id)} waits already.`);
     const earlier = answered.get(keyOf(suite, about));
     if (!earlier) {
-      throw new InputError(
-        `Only your own answer to ${quoted(id)} can be undone, within an hour and before the server restarts.`,
-      );
+      undoForgotten(queue, about);
+      return false;
     }
-    if (queue.waiting.some((one) => one.case.id === id)) throw new InputError(`A case ${quoted(id)} waits already.`);
     const { waiting, said } = earlier;
     if (said.answer === 'approve') {
       await leaveSet(workspace, set, [editedCase(waiting.case, underOwnNames(suite, waiting, said.edits))], {
@@ -75,6 +87,8 @@ export async function undoIntake(workspace: Workspace, suite: SuiteFile, about: 
     const last = queue.settled.findLast((one) => one.id === id);
     queue.settled = queue.settled.filter((one) => one !== last);
     queue.waiting.push(waiting);
+    return true;
   });
   answered.delete(keyOf(suite, about));
+  return { waits };
 }

@@ -90,11 +90,14 @@ export const intakeRoutes = {
   },
   'POST /api/intake/undo': {
     ...answering,
-    summary: "Undo one's own approval or rejection of the last hour",
+    summary: "Undo one's own rejection, or approval of the last hour",
+    response: object({
+      id: text,
+      waits: z.boolean().describe('`false`: its text is no longer kept, so it has to be proposed again.'),
+    }),
     body: z.strictObject({ suite: answer.suite, id: text }),
     async handle({ workspace, suites, by, body: { suite, id } }) {
-      await (await undoable()).undoIntake(workspace, await suites.named(suite), { id, by });
-      return { id };
+      return { id, ...(await (await undoable()).undoIntake(workspace, await suites.named(suite), { id, by })) };
     },
   },
   'POST /api/runs/:run/new-cases': {

@@ -107,12 +107,12 @@ export function lastIn({ saved, since }: History, scope: string): Saved | undefi
     : saved.findLast((one) => one.scope === scope);
 }
 
-export async function undoLast(scope: string): Promise<Saved | undefined> {
+export async function undoLast(scope: string): Promise<{ path?: string; notice?: string }> {
   const last = lastIn(history, scope);
-  if (!last) return undefined;
-  await undo(last.sent, last.records);
+  if (!last) return {};
+  const notice = await undo(last.sent, last.records);
   for (const [key, text] of last.drafts) if (text) store(key, text);
   await refresh();
   noteUndone(last);
-  return last;
+  return typeof notice === 'string' ? { notice } : { path: last.path };
 }

@@ -15,6 +15,7 @@ export const DONE = { accept: 'accepted', reject: 'rejected', pass: 'passed', fa
 
 interface Kind<Name extends RouteName> {
   said(body: BodyOf<Name>): string;
+  /** Gives a text if the answer is undone, and something is left for the person to do. */
   undo(args: Args<Name>, records: string[]): Promise<unknown>;
 }
 
@@ -24,8 +25,12 @@ async function withdraw({ run }: { run: string }, records: string[]) {
   for (const record of records) await call('POST /api/runs/:run/withdrawals', { run, body: { record } });
 }
 
-const undoIntake = ({ body: { suite, id } }: { body: { suite: string; id: string } }) =>
-  call('POST /api/intake/undo', { body: { suite, id } });
+async function undoIntake({ body: { suite, id } }: { body: { suite: string; id: string } }) {
+  const { waits } = await call('POST /api/intake/undo', { body: { suite, id } });
+  return waits
+    ? undefined
+    : `${id} is no longer rejected, but its text is not kept past an hour or a restart of the server. Propose it again, for example by taking in the same logs.`;
+}
 
 /** Every kind of answer, in words and with the way to take it back. */
 const KINDS: { [Name in RouteName]?: Kind<Name> } = {

@@ -19,8 +19,9 @@ export function LastAnswer({ scope }: { scope: string }) {
   const undo = useMutation({
     async mutationFn() {
       await allSent();
-      const path = (await undoLast(scope))?.path;
+      const { path, notice } = await undoLast(scope);
       if (path?.split('?')[0] === location.pathname) navigate(path, { replace: true });
+      return notice;
     },
   });
   const words = saving
@@ -40,6 +41,7 @@ export function LastAnswer({ scope }: { scope: string }) {
         </KeyButton>
       )}
       <Problem error={undo.error}>It was not undone.</Problem>
+      {since?.what === 'Undone' && undo.data && <Problem error={{ message: undo.data }} />}
     </div>
   );
 }
