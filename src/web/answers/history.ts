@@ -34,9 +34,12 @@ const KEPT_ANSWERS = 100;
 
 let history: History = { saved: [] };
 let storageKey = HISTORY;
+let isSignedOut = false;
 const listeners = new Set<() => void>();
 
 function change(next: History): void {
+  // An answer can still be on its way.
+  if (isSignedOut) return;
   history = next;
   try {
     sessionStorage.setItem(storageKey, stringifyJson({ ...next, saved: next.saved.slice(-KEPT_ANSWERS) }));
@@ -60,7 +63,10 @@ export function restoreHistory(person: string): void {
   change(parseJson<History>(sessionStorage.getItem(storageKey) ?? '{"saved":[]}'));
 }
 
-export const forgetHistory = () => sessionStorage.clear();
+export function forgetHistory(): void {
+  isSignedOut = true;
+  sessionStorage.clear();
+}
 
 /** For an answer that arrived without its reply. It cannot be undone here, and no earlier one may go in its place. */
 export function noteUntraced(sent: Write): void {
