@@ -16,12 +16,17 @@ import type { Surroundings } from './settings';
 
 /** Loading has `timeout_s`, and at least this long. */
 export const LEAST_LOAD_S = 30;
-const MOST_HELD_PIECES = 256;
+/** In characters. */
+const MOST_HELD = 16_000_000;
+const LEFT_OUT =
+  'wrote text straight to its output without yielding. That is left out, as it could hold a key that was just set.';
 
 /** A program that speaks the protocol of `host/messages.ts`. */
 interface Host {
   name: string;
   run: string[];
+  /** It tells of a variable as it is set. Otherwise only when it next yields. */
+  watchesVariables?: boolean;
 }
 
 const moduleHost = (): Host => ({
@@ -34,21 +39,25 @@ export class HostProcess extends LineProcess {
   private started = 0;
   private readonly printer = new Printer();
   private readonly spans = new HostSpans(() => [...this.open.values()].map(({ traceparent }) => traceparent));
-  private readonly held: (() => void)[] = [];
+  private readonly held: { text: string; printer: Printer }[] = [];
+  private heldLength = 0;
+  private isTextLeftOut = false;
 
-  constructor(args: string[], { cwd, env = process.env }: Partial<Surroundings> = {}, { name, run } = moduleHost()) {
-    const group = new ProcessGroup([...run, ...args], {
+  constructor(args: string[], { cwd, env = process.env }: Partial<Surroundings> = {}, host = moduleHost()) {
+    const group = new ProcessGroup([...host.run, ...args], {
       cwd,
       env,
       stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'],
     });
     const pipe = (fd: number) => group.leader.stdio[fd] as Socket;
-    super(name, group, pipe(REQUESTS_FD));
+    super(host.name, group, pipe(REQUESTS_FD));
     void this.listen(pipe(REPLIES_FD), Number.POSITIVE_INFINITY);
     const printers = [this.printer, this.passOn(pipe(1)), this.passOn(pipe(2))];
     void group.ended.then(() => {
-      for (const print of this.held.splice(0)) print();
+      const hasToldAll = host.watchesVariables || !group.leader.signalCode;
+      if (hasToldAll) while (this.held.length > 0) this.printHeld();
       for (const printer of printers) printer.end();
+      if (this.isTextLeftOut || this.held.length > 0) this.printer.print(`${host.name} ${LEFT_OUT}\n`);
     });
   }
 
@@ -57,10 +66,22 @@ export class HostProcess extends LineProcess {
     const printer = new Printer();
     stream.setEncoding('utf8').on('data', (text: string) => {
       if (text.includes('JavaScript heap out of memory')) this.endedBecause ??= 'ran out of memory';
-      if (this.held.push(() => printer.print(text)) > MOST_HELD_PIECES) this.held.shift()?.();
-      else this.write({ ping: true });
+      if (this.heldLength > MOST_HELD) {
+        this.isTextLeftOut = true;
+        return;
+      }
+      this.held.push({ text, printer });
+      this.heldLength += text.length;
+      this.write({ ping: true });
     });
     return printer;
+  }
+
+  private printHeld(): void {
+    const first = this.held.shift();
+    if (!first) return;
+    this.heldLength -= first.text.length;
+    first.printer.print(first.text);
   }
 
   /** A request waits for as long as those before it move on. Each of these has its own timer. */
@@ -125,7 +146,7 @@ export class HostProcess extends LineProcess {
     else if ('tool' in message) void this.onToolCall(message);
     else if ('printed' in message) this.printer.print(message.printed);
     else if ('trace_id' in message) this.spans.take(message);
-    else if ('pong' in message) this.held.shift()?.();
+    else if ('pong' in message) this.printHeld();
     else for (const [name, value] of Object.entries(message.variables)) noticeVariable(name, value, true);
   }
 }

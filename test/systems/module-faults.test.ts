@@ -48,7 +48,11 @@ test('a stray throw, a loop, an exit and a full heap cost only their own samples
           await sleep(100);
           if (input === 'exits') process.exit(0);
           if (input === 'eats') for (const kept = []; ; ) kept.push(new Array(1e6).fill(0));
-          if (input === 'loops') block();
+          if (input === 'loops') {
+            process.env.LATE_TOKEN = 'CANARY-never-told-71';
+            writeSync(2, process.env.LATE_TOKEN + '\\n');
+            block();
+          }
           return input;
         };`,
       'same.cjs': `${HELPERS}
@@ -66,6 +70,7 @@ test('a stray throw, a loop, an exit and a full heap cost only their own samples
   expect(stderr).toMatch(/no sample has this error: Error: after the answer/);
   expect(stderr).toMatch(/forged \[LATE_TOKEN\]/);
   expect(stderr).not.toContain('CANARY');
+  expect(stderr).toContain('left out, as it could hold a key');
   const { stdout } = await docket('report', 'latest', '--format', 'junit');
   for (const message of [...Object.values(faults), 'SIGKILL']) expect(stdout).toContain(message);
 });

@@ -63,7 +63,11 @@ export async function openPythonProgram(
   const file = realpathSync(written);
   const python = await findPython(config.python, file, dir, surroundings.env);
   const task = { file, function: config.function ?? DEFAULT_FUNCTION[as], as, roots: importRoots(file, dir, config) };
-  const host = { name: 'The Python process', run: [python, packageFile('dist', 'python-host.pyz')] };
+  const host = {
+    name: 'The Python process',
+    run: [python, packageFile('dist', 'python-host.pyz')],
+    watchesVariables: true,
+  };
   const checkFiles = requireUnedited(settings.host?.pinned ?? []);
   const pool = openPool(() => {
     checkFiles();
