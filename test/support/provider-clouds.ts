@@ -101,7 +101,8 @@ export const CLOUD_BODIES = {
   }),
 };
 
-const GEMINI_FIELDS = /^(contents|systemInstruction|tools|toolConfig|safetySettings|generationConfig|cachedContent)$/;
+const GEMINI_FIELDS =
+  /^(contents|systemInstruction|tools|toolConfig|safetySettings|generationConfig|cachedContent|continuationToken)$/;
 
 export const CLOUD_RULES = {
   gemini(body, path) {

@@ -1,32 +1,22 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { openUser } from '../../src/agents/user/open';
 import { conversationFault } from '../../src/audit/verify/conversations';
 import { replyAgrees } from '../../src/audit/verify/replies';
 import { openModel } from '../../src/systems/open';
-import { caseOf, closedAfter, open, SETTINGS, setEnv, shareSdkThread } from '../support/systems';
+import { sse } from '../support/provider-streams';
+import { caseOf, closedAfter, open, SETTINGS, serve, setEnv, shareSdkThread } from '../support/systems';
 
 shareSdkThread();
 
 const config = { type: 'gemini', model: 'gemini-2.5-flash' };
 
-/** Gemini on loopback. `startProvider` refuses `continuationToken` as an unknown field. */
 async function gemini(script, more, settings) {
   const requests = [];
-  const server = createServer(async (incoming, outgoing) => {
-    const sent = await json(incoming);
-    const { status = 200, body } = script({ body: sent, index: requests.push(sent) - 1 });
-    const streams = status === 200 && incoming.url.includes('alt=sse');
-    outgoing.writeHead(status, {
-      'content-type': streams ? 'text/event-stream' : 'application/json',
-      'retry-after-ms': '1',
-    });
-    outgoing.end(streams ? `data: ${JSON.stringify(body)}\n\n` : JSON.stringify(body));
+  const provider = await serve((request) => {
+    requests.push(request.body);
+    const reply = script(request);
+    return request.streams && reply.body ? { events: [sse(reply.body)] } : reply;
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  closedAfter({ close: () => server.close().closeAllConnections() });
-  setEnv({ GOOGLE_GEMINI_BASE_URL: `http://127.0.0.1:${server.address().port}`, GEMINI_API_KEY: 'key-of-this-test' });
+  setEnv({ GOOGLE_GEMINI_BASE_URL: provider.origin, GEMINI_API_KEY: 'key-of-this-test' });
   return { requests, ...(await open({ ...config, ...more }, settings)) };
 }
 
@@ -43,7 +33,8 @@ describe('an answer that Gemini continues', () => {
   const inPieces = ({ body }) => ({ body: PIECES[body.continuationToken] });
 
   test.each([false, true])('is fetched to its end, billed in full, and verifies (stream: %s)', async (stream) => {
-    const script = (request) => (request.index === 1 ? { status: 503, body: {} } : inPieces(request));
+    const script = (request) =>
+      request.index === 1 ? { status: 503, headers: { 'retry-after-ms': '1' } } : inPieces(request);
     const { ask, requests } = await gemini(script, { stream }, { retries: 1 });
     const answer = await ask('Hm?');
     expect([answer.reply, answer.usage.total_tokens]).toEqual([{ output: 'It is Paris.', reasoning: 'Hm.' }, 18]);
