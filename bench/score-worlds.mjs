@@ -33,13 +33,26 @@ const WORLDS = [
     scores: () => [random() < 0.1 ? 10 : 0.5, 0.3 * normal()],
     harm: true,
   },
+  { name: 'unchanged; clusters of 12, 1, 3 and 1 in turn', scores: alike(normal), clusters: [12, 1, 3, 1] },
 ];
 
-function planOf(cases) {
+/** The unit of each case. The cases of a cluster score alike. */
+const unitsOf = ({ clusters = [1] }, units) =>
+  Array.from({ length: units }, (_, unit) => Array(clusters[unit % clusters.length]).fill(unit)).flat();
+
+function planOf(cases, cluster_by) {
   const system = (version) => ({ name: version, version, config: {}, revision: null });
   return {
     format: PLAN_FORMAT,
-    suite: { slice_by: [], metrics: {}, graders: {}, waivers: [], quarantine: [], gate: gateSchema.parse({}) },
+    suite: {
+      cluster_by,
+      slice_by: [],
+      metrics: {},
+      graders: {},
+      waivers: [],
+      quarantine: [],
+      gate: gateSchema.parse({}),
+    },
     dataset: { cases, total_cases: cases },
     systems: { baseline: system('old'), candidate: system('new') },
     graders: { check: { type: 'module', by: 'code', version: '1' } },
@@ -47,16 +60,16 @@ function planOf(cases) {
   };
 }
 
-function trial(plan, world) {
-  const { cases } = plan.dataset;
-  const tallies = Array.from({ length: cases }, (_, position) => {
+function trial(plan, world, units) {
+  const scores = Array.from({ length: units }, () => world.scores(units));
+  const tallies = unitsOf(world, units).map((unit, position) => {
     const planned = {
-      case: { id: `c${position}`, metadata: {}, critical: false },
+      case: { id: `c${position}`, metadata: { unit }, critical: false },
       position,
       graders: ['check'],
       planned: { baseline: 1, candidate: 1 },
     };
-    const samples = world.scores(cases).map((score, side) => ({
+    const samples = scores[unit].map((score, side) => ({
       ...{ role: side ? 'candidate' : 'baseline', round: 0, repeat: 0, error: null, output_hash: '' },
       ...{ cost_usd: null, tokens: null, latency_ms: null },
       verdicts: [{ grader: 'check', verdict: 'scored', by: 'code', score }],
@@ -71,13 +84,14 @@ function trial(plan, world) {
 export function measure() {
   return WORLDS.flatMap((world) =>
     SIZES.map((cases) => {
-      const [plan, trials] = [planOf(cases), world.harm ? HARM_TRIALS : NULL_TRIALS];
-      const runs = Array.from({ length: trials }, () => trial(plan, world));
+      const plan = planOf(unitsOf(world, cases).length, world.clusters && 'unit');
+      const trials = world.harm || world.clusters ? HARM_TRIALS : NULL_TRIALS;
+      const runs = Array.from({ length: trials }, () => trial(plan, world, cases));
       const share = (test, status) => runs.filter((run) => run[test] === status).length / trials;
       const [blocked, undecided, byT] = [share('now', 'fired'), share('now', 'undecided'), share('byT', 'fired')];
       const percent = (amount) => `${(100 * amount).toFixed(1)}%`;
       const detail = `blocked ${percent(blocked)}, inconclusive ${percent(undecided)}; by t ${percent(byT)}; ${trials} trials`;
-      const work = `${world.name}, ${cases} cases`;
+      const work = `${world.name}, ${cases} units`;
       if (world.harm) return atLeast(`${work}: share stopped, beside t`, (blocked + undecided) / byT, 1, detail);
       // 1%, and three standard errors of the simulation.
       return world.skewed

@@ -12,7 +12,7 @@ export const BEYOND_DOUBT = 0.01;
 
 export const upperTail = (z: number): number => (z > 0 ? twoSidedP(z) / 2 : 1 - twoSidedP(z) / 2);
 
-const excessOver =
+export const excessOver =
   (margin: number) =>
   ({ sum, cases }: LossUnit) =>
     withoutCrumbs(sum - margin * cases, cases * Math.max(1, Math.abs(margin)));

@@ -143,7 +143,7 @@ test('too few cases are named as the cause', () => {
   expect(evaluate(falling(times(3, 0.4))).reasons[0].message).toContain('too few cases or clusters to rule out chance');
 });
 
-test('a cluster is one unit whatever its size, so a fall in a few large ones takes a rule on the score', () => {
+test('a fall in a few large clusters is no pass, though small ones hold', () => {
   const inCluster = (doc, size, loss) => falling(times(size, loss)).map((one) => ({ ...one, doc }));
   const large = [60, 25, 10].flatMap((size) => inCluster(size, size, 0.3));
   const all = [...large, ...inCluster('a', 1, 0), ...inCluster('b', 1, 0)];
@@ -151,7 +151,7 @@ test('a cluster is one unit whatever its size, so a fall in a few large ones tak
   const gate = { block_if: [{ metric: 'score', grader: 'check', drops: 0.05 }] };
   expect([decisions(large, suite), decisions(all, suite), decisions(all, { ...suite, gate })]).toEqual([
     ['blocked', 'inconclusive'],
-    ['blocked', 'pass'],
+    ['blocked', 'inconclusive'],
     ['blocked', 'blocked'],
   ]);
 });
@@ -165,14 +165,17 @@ const scoreLoss = fc.oneof(
 );
 
 describe('a worse case', () => {
-  test('lifts no block of a score, and passes nothing that was undecided or, without clusters, that format 2 blocked', () => {
+  test('lifts no block of a score, and passes nothing that was undecided or that format 2 blocked', () => {
     const reached = new Set();
     const suites = fc.record({
       better: fc.constantFrom(undefined, 'lower'),
       cluster_by: fc.constantFrom(undefined, undefined, 'doc'),
       max_drop: fc.constantFrom(0, 0, 0.002),
     });
-    const pairs = fc.array(fc.tuple(scoreLoss, scoreLoss, scoreLoss, fc.nat(20)), { minLength: 1, maxLength: 16 });
+    const pairs = fc.array(fc.tuple(scoreLoss, scoreLoss, scoreLoss, fc.oneof(fc.nat(20), fc.nat(1))), {
+      minLength: 1,
+      maxLength: 16,
+    });
     const property = fc.property(pairs, suites, worsening, (losses, { better, cluster_by, max_drop }, [place, by]) => {
       const score = (loss) => (better ? 5 + loss : 5 - loss);
       const outcome = (more, plan) => {
@@ -190,7 +193,7 @@ describe('a worse case', () => {
       const before = outcome(0);
       reached.add(before);
       expect(outcome(by)).toBeGreaterThanOrEqual(before);
-      if (!cluster_by && outcome(0, FORMAT_2) > 0) expect(before).toBeGreaterThan(0);
+      if (outcome(0, FORMAT_2) > 0) expect(before).toBeGreaterThan(0);
     });
     fc.assert(property, seeded(150));
     expect(reached.size).toBe(3);

@@ -3,6 +3,7 @@ import { AS_SEEN } from '../../compare/metrics/aggregator';
 import { unitsOf } from '../../compare/metrics/intervals';
 import { scoreLost, scoringGraders } from '../../compare/metrics/of-scores';
 import type { Row } from '../../compare/tally/rows';
+import { lowestStudentP } from '../../stats/highest-t';
 import { holm } from '../../stats/holm';
 import { BEYOND_DOUBT, cappedLossZ, netLossP, upperTail } from '../../stats/net-loss';
 import { meanOf, pAbove, studentPOfZ } from '../../stats/student';
@@ -46,7 +47,10 @@ function lossOf(
   const z = cappedLossZ(units, margin);
   // Chance alone makes every unit fall this often, so no p can be lower.
   const p = Math.max(upperTail(z), 0.5 ** units.length);
-  return { ...found, p, studentP: studentPOfZ(z, units.length), uncappedP: netLossP(units, margin) };
+  // Over units of one size the two are the same.
+  const areAlike = units.every(({ cases }) => cases === units[0]?.cases);
+  const studentP = Math.min(studentPOfZ(z, units.length), areAlike ? 1 : lowestStudentP(units, margin));
+  return { ...found, p, studentP, uncappedP: netLossP(units, margin) };
 }
 
 /** Tests whether each grader's score is worse by more than `max_drop`, beyond doubt, as one Holm family. */
