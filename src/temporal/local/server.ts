@@ -15,6 +15,8 @@ const SETTINGS = [
   // With one partition, a task never waits to be forwarded to the only worker.
   ['--dynamic-config-value', 'matching.numTaskqueueReadPartitions=1'],
   ['--dynamic-config-value', 'matching.numTaskqueueWritePartitions=1'],
+  // Its one shard would hand on tasks only 20 times a second, and a run's steps come one after another.
+  ['--dynamic-config-value', 'history.transferProcessorMaxPollRPS=1000'],
 ].flat();
 
 export interface Server {
