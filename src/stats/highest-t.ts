@@ -18,7 +18,7 @@ function leastSquaresUnder(limits: Float64Array): number {
       }
     }
     const needed = free === 0 ? level : -sum / free;
-    if (needed <= level) return squares + free * level * level;
+    if (!(needed > level)) return squares + free * level * level;
     level = needed;
   }
 }

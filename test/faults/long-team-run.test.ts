@@ -1,4 +1,4 @@
-import { echoCases, project, providerSuite, until } from '../support/docket';
+import { echoCases, inOwnProcesses, project, providerSuite, until } from '../support/docket';
 import { startProvider } from '../support/provider';
 import { startOwnTeam, startWorker } from '../support/team';
 
@@ -25,7 +25,7 @@ test(
     const suite = providerSuite(provider, { concurrency: SAMPLES < 10_000 ? 8 : 64 });
     const env = await team.env();
     const checkout = () => project({ 'docket.yaml': suite, 'cases.jsonl': echoCases(CASES) }, env);
-    const workers = await Promise.all([1, 2, 3].map(() => startWorker(checkout(), '--queue', 'pool')));
+    const workers = await Promise.all([1, 2, 3].map(() => startWorker(inOwnProcesses(checkout()), '--queue', 'pool')));
     const folder = checkout();
     const job = folder.docket('run', '--id', 'r', '--queue', 'pool', '--json');
 

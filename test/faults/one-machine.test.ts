@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { projectIn } from '../support/docket';
 import { folderWith } from '../support/folders';
 import { beginTrial, seedsFor } from './campaign';
-import { mountSmallDisk } from './small-disk';
+import { mountSmallDisk, usualDisk } from './small-disk';
 
 function killTemporal(home) {
   for (const note of readdirSync(home, { recursive: true }).filter((name) => name.endsWith('keeper.json'))) {
@@ -26,7 +26,10 @@ test.concurrent.each(seedsFor('one machine'))(
   async (seed, workload) => {
     const trial = await beginTrial(seed, workload, [...Object.keys(FAULTS), 'kill the command', 'fill the disk']);
     const dir = folderWith(trial.files);
-    const disk = await mountSmallDisk(join(dir, '.docket'));
+    const home = join(dir, '.docket');
+    // Each command on the small disk needs a process of its own.
+    const isFilled = trial.faults.some(({ kind }) => kind === 'fill the disk');
+    const disk = isFilled ? await mountSmallDisk(home) : usualDisk(home);
     const folder = projectIn(dir, {}, disk.enter);
     try {
       for (const { kind, moment } of trial.faults) {

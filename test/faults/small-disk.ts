@@ -3,6 +3,12 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 
+/** Like `mountSmallDisk`, for a trial that fills none. */
+export function usualDisk(path) {
+  mkdirSync(path);
+  return { seenAt: path, enter: [], free: () => undefined, unmount: () => undefined };
+}
+
 /** A real file system of 64 MB at `path`. It lives in a mount namespace, so it needs no privileges. */
 export async function mountSmallDisk(path) {
   mkdirSync(path);

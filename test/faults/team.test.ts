@@ -1,4 +1,4 @@
-import { project } from '../support/docket';
+import { inOwnProcesses, project } from '../support/docket';
 import { startOwnTeam, startWorker } from '../support/team';
 import { beginTrial, seedsFor } from './campaign';
 
@@ -28,7 +28,7 @@ test.each(seedsFor('team'))(
     };
     const trial = await beginTrial(seed, workload, Object.keys(faults));
     const env = await team.env();
-    const newWorker = () => startWorker(project(trial.files, env), '--queue', 'pool');
+    const newWorker = () => startWorker(inOwnProcesses(project(trial.files, env)), '--queue', 'pool');
     const folder = project(trial.files, env);
     try {
       workers.push(...(await Promise.all([newWorker(), newWorker()])));

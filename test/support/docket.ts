@@ -4,15 +4,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeFoldersGo, folderWith } from './folders';
 import { startInHost } from './reuse/client.cjs';
+import { LESS_OPTIMISING, ROOMY } from './reuse/v8-flags.cjs';
 
 export const ROOT = join(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 
-/** Most commands end before optimised code pays for itself, so V8 makes less of it. Later versions have other flags. */
-const SHORT_LIVED = ['--interrupt-budget=400000', '--max-inlined-bytecode-size-cumulative=200', '--liftoff-only'];
-const NODE = [process.execPath, ...(process.version.startsWith('v20.') ? SHORT_LIVED : [])];
-/** Nor does collecting the garbage of their start. */
-const ROOMY = ['--min-semi-space-size=64', '--max-semi-space-size=64', '--initial-old-space-size=256'];
+const NODE = [process.execPath, ...LESS_OPTIMISING];
 const COMMAND = [...NODE, ...ROOMY, CLI];
 
 export const SHARED_TEMPORAL = { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS };
@@ -112,6 +109,9 @@ export function projectIn(dir, env = {}, through = []) {
   }
   return { dir, env, start, keep, docket, step };
 }
+
+/** For a test that kills its workers. */
+export const inOwnProcesses = (folder) => ({ ...folder, keep: folder.start });
 
 /** Puts `docket` into a folder's `node_modules/.bin`, for shell scripts. */
 export function installCommand(dir) {

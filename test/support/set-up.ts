@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { holdLocalServer } from '../../src/temporal/local/hold';
 import { serveHosts } from './reuse/hosts.cjs';
+import { LESS_OPTIMISING, ROOMY } from './reuse/v8-flags.cjs';
 
 /**
  * Before any test: fetches Temporal if need be, and starts one server for the tests whose subject is not durability.
@@ -10,6 +11,8 @@ import { serveHosts } from './reuse/hosts.cjs';
  * Also offers the kept processes in which commands run.
  */
 export default async function setUp() {
+  // Jest's workers inherit them.
+  process.execArgv.push(...LESS_OPTIMISING, ...ROOMY);
   const home = mkdtempSync(join(tmpdir(), 'docket-shared-'));
   const server = await holdLocalServer(home, console.error);
   process.env.SHARED_TEST_FOLDER = home;

@@ -3,6 +3,7 @@ const { dirname, join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const telemetry = require('@opentelemetry/api');
 const { loaderOf, replaceEnvironment } = require('./afresh.cjs');
+const { disableAsyncContexts } = require('./async-contexts.cjs');
 const { isKept, threadsWithKeptSdk } = require('./sdk-thread.cjs');
 
 const [MAIN, END_OF_OUTPUT] = process.argv.slice(2);
@@ -35,6 +36,7 @@ async function leave(resourcesWhenIdle) {
   await Promise.all([...threads].map((thread) => thread.terminate()));
   for (let waited = 0; waited < 10 && activeResources() !== resourcesWhenIdle; waited++) await sleep(2);
   for (const api of [telemetry.trace, telemetry.context, telemetry.propagation]) api.disable();
+  disableAsyncContexts();
   for (const event of EVENTS_OF_COMMANDS) process.removeAllListeners(event);
   return activeResources() === resourcesWhenIdle;
 }

@@ -3,6 +3,7 @@ const { spawn } = require('node:child_process');
 const { createServer } = require('node:net');
 const { join } = require('node:path');
 const { messagesOn } = require('./messages.cjs');
+const { LESS_OPTIMISING, ROOMY } = require('./v8-flags.cjs');
 
 const END_OF_OUTPUT = '\x04end of output\x04';
 /** Each command leaves some megabytes behind. */
@@ -11,8 +12,8 @@ const MOST_COMMANDS = 120;
 const AFTER_SIGNAL_MS = 600;
 /** For a command that a test has left running. */
 const GRACE_MS = 3000;
-const FLAGS = ['--min-semi-space-size=32', '--max-semi-space-size=32', '--initial-old-space-size=256'];
-const ARGS = [...FLAGS, join(__dirname, 'host.cjs'), join(__dirname, '../../../dist/main.js'), END_OF_OUTPUT];
+const MAIN = join(__dirname, '../../../dist/main.js');
+const ARGS = [...LESS_OPTIMISING, ...ROOMY, join(__dirname, 'host.cjs'), MAIN, END_OF_OUTPUT];
 
 const [all, idle] = [new Set(), []];
 

@@ -1,0 +1,7 @@
+/** Most of a test run's code ends before its optimised form pays for itself, so V8 makes less of that. */
+const SHORT_LIVED = ['--interrupt-budget=400000', '--max-inlined-bytecode-size-cumulative=200', '--liftoff-only'];
+
+/** Later versions have other flags. */
+exports.LESS_OPTIMISING = process.version.startsWith('v20.') ? SHORT_LIVED : [];
+/** Nor does collecting the garbage of a start pay. */
+exports.ROOMY = ['--min-semi-space-size=32', '--max-semi-space-size=32', '--initial-old-space-size=256'];
