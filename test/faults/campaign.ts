@@ -30,11 +30,11 @@ const waitsOnErrors = ({ status, json }) =>
 
 /**
  * While errors could put the losses over a limit, the gate asks the fixes again. This takes out of the totals, and
- * counts, the fixes that the unbroken run had no need to confirm.
+ * counts, the fixes that the unbroken run had no need to ask again.
  */
 function apartFromNeedlessFixes(totals, expected, answered) {
   const isNeedless = ({ flip, confirmation }, at) =>
-    flip === 'fixed' && confirmation === 'confirmed' && expected.outcomes[at].confirmation === null;
+    flip === 'fixed' && confirmation !== null && expected.outcomes[at].confirmation === null;
   const ids = totals.outcomes.filter(isNeedless).map(({ id }) => id);
   const asked = answered.filter(({ case_id, confirming }) => confirming && ids.includes(case_id));
   const outcomes = totals.outcomes.map((one) => (ids.includes(one.id) ? { ...one, confirmation: null } : one));

@@ -33,7 +33,7 @@ test.concurrent.each(seedsFor('one machine'))(
     const folder = projectIn(dir, {}, disk.enter);
     try {
       for (const { kind, moment } of trial.faults) {
-        const command = folder.start('run', '--id', 'r');
+        const command = folder.start('run', '--id', 'r', '--json');
         await moment(() => command.child.exitCode !== null);
         FAULTS[kind](command, disk);
         trial.expectHonest(await command.done);

@@ -32,7 +32,7 @@ test.each(seedsFor('team'))(
     const folder = project(trial.files, env);
     try {
       workers.push(...(await Promise.all([newWorker(), newWorker()])));
-      const command = folder.start('run', '--id', 'r', '--queue', 'pool');
+      const command = folder.start('run', '--id', 'r', '--queue', 'pool', '--json');
       const hasEnded = () => command.child.exitCode !== null || command.child.signalCode !== null;
       for (const { kind, moment } of trial.faults) {
         await moment(hasEnded);
