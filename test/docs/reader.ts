@@ -45,7 +45,7 @@ class Reader {
     return Object.entries(this.words).reduce(put, text);
   }
 
-  /** By default in a process of its own, which can take keys and signals. */
+  /** By default in a process of its own, which can take keys. */
   launch(line, env = { DOCKET_TEST_OWN_PROCESSES: '1' }) {
     const script = [...this.settings, line].join('\n');
     return launch(['bash', '-o', 'pipefail', '-c', script], this.dir, { ...this.env, ...env });
@@ -76,7 +76,7 @@ class Reader {
 
   /** Starts a command that stays, and waits until it has printed `sign`. */
   async keep(line, sign) {
-    const started = this.launch(`exec ${line}`);
+    const started = this.launch(`exec ${line}`, {});
     this.atEnd(() => started.child.kill() && started.done);
     const printed = () => started.seen.stdout + started.seen.stderr;
     await until(() => sign.test(printed()) || started.child.exitCode !== null);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { serve } from '../support/api';
-import { echoCases, project, providerSuite, untilAnswered } from '../support/docket';
+import { echoCases, inOwnProcesses, project, providerSuite, untilAnswered } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { startProvider } from '../support/provider';
 
@@ -13,7 +13,7 @@ let server;
 beforeAll(async () => {
   provider = await startProvider(echo);
   here = project({ 'suite.yaml': providerSuite(provider, { retries: 0 }), 'cases.jsonl': echoCases(4) });
-  server = await serve(here, 'suite.yaml');
+  server = await serve(inOwnProcesses(here), 'suite.yaml');
 });
 afterAll(async () => {
   await server.stop();
@@ -64,7 +64,7 @@ test('a working run can be read, and stops resumably with the server. Another se
   expect(await server.get('/api/runs/two')).toMatchObject({ decision: 'inconclusive', status: { state: 'working' } });
   expect((await server.stop()).status).toBe(0);
 
-  server = await serve(here);
+  server = await serve(inOwnProcesses(here));
   expect(await statusOf('two')).toMatchObject({ state: 'stopped', progress: { sampled: 3 } });
   expect((await server.get('/api/suites')).items).toMatchObject([{ name: 'echo', served: false }]);
   expect((await server.call('post', '/api/runs/two/resume', {})).status).toBe(404);
@@ -83,7 +83,7 @@ test("a suite's code that prints a false error and ends its process leaves the s
     process.exit(0);`;
   writeFiles(here.dir, { 'docket.yaml': providerSuite(provider, { systems }), 'exit.js': code });
   await server.stop();
-  server = await serve(here);
+  server = await serve(inOwnProcesses(here));
   expect((await server.call('post', '/api/runs', { suite: 'echo' })).status).toBe(400);
   expect(existsSync(join(here.dir, 'called'))).toBe(true);
   expect((await server.get('/api/me')).name).toBe('Owner');

@@ -39,7 +39,7 @@ function conformity(document) {
 
 /** Starts `docket serve` in a project. It has the owner's `get` and `post`, and `as` gives another person's. */
 export async function serve(project, ...args) {
-  const { child, seen, done } = project.start('serve', '--port', '0', '--as', 'Owner', '--json', ...args);
+  const { child, seen, done } = project.keep('serve', '--port', '0', '--as', 'Owner', '--json', ...args);
   await until(() => seen.stdout.includes('\n') || child.exitCode !== null);
   const about = JSON.parse(seen.stdout);
   const bearer = (token) => ({ authorization: `Bearer ${token}` });

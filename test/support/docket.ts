@@ -15,7 +15,8 @@ const COMMAND = [...NODE, ...ROOMY, CLI];
 export const SHARED_TEMPORAL = { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS };
 
 /** Tests of the local server itself, or of what it must outlast. The others share one. */
-const OWN_TEMPORAL = /\/test\/(faults|schedules|team|people\/races|run\/(durability|settings)|released\/record)/;
+const OWN_TEMPORAL =
+  /\/test\/(faults|schedules\/schedules|team|people\/races|run\/(durability|settings)|released\/record)/;
 
 /** With a database as well, an address would make it a team's run. */
 function temporalFor(env) {
@@ -110,7 +111,7 @@ export function projectIn(dir, env = {}, through = []) {
   return { dir, env, start, keep, docket, step };
 }
 
-/** For a test that kills its workers. */
+/** For a test of the processes of its workers, or of its server's runs. */
 export const inOwnProcesses = (folder) => ({ ...folder, keep: folder.start });
 
 /** Puts `docket` into a folder's `node_modules/.bin`, for shell scripts. */

@@ -13,6 +13,8 @@ import { LESS_OPTIMISING, ROOMY } from './reuse/v8-flags.cjs';
 export default async function setUp() {
   // Jest's workers inherit them.
   process.execArgv.push(...LESS_OPTIMISING, ...ROOMY);
+  // Fresh pages are dear on a virtual machine, so `malloc` takes large ones and keeps them.
+  process.env.GLIBC_TUNABLES ??= 'glibc.malloc.hugetlb=1:glibc.malloc.trim_threshold=134217728';
   const home = mkdtempSync(join(tmpdir(), 'docket-shared-'));
   const server = await holdLocalServer(home, console.error);
   process.env.SHARED_TEST_FOLDER = home;

@@ -5,6 +5,7 @@ const telemetry = require('@opentelemetry/api');
 const { loaderOf, replaceEnvironment } = require('./afresh.cjs');
 const { disableAsyncContexts } = require('./async-contexts.cjs');
 const { isKept, threadsWithKeptSdk } = require('./sdk-thread.cjs');
+const { processesWithHostedRuns } = require('./server-jobs.cjs');
 
 const [MAIN, END_OF_OUTPUT] = process.argv.slice(2);
 const EVENTS_OF_COMMANDS = ['exit', 'uncaughtException', 'unhandledRejection', 'SIGINT', 'SIGTERM', 'SIGHUP'];
@@ -22,6 +23,8 @@ function track(thread) {
   threads.add(thread);
   return thread.on('exit', () => threads.delete(thread));
 }
+
+const STAND_INS = { 'node:worker_threads': threadsWithKeptSdk(track), 'node:child_process': processesWithHostedRuns };
 
 function enter({ args, cwd, env }) {
   process.chdir(cwd);
@@ -47,7 +50,7 @@ process.on('message', async (command) => {
   const streams = [process.stdout, process.stderr];
   const resourcesWhenIdle = activeResources();
   enter(command);
-  const status = await new Promise(load({ 'node:worker_threads': threadsWithKeptSdk(track) }).runCommand);
+  const status = await new Promise(load(STAND_INS).runCommand);
   if (!(await leave(resourcesWhenIdle))) process.exit(status);
   for (const stream of streams) stream.write(END_OF_OUTPUT);
   process.send(status);

@@ -10,8 +10,6 @@ const END_OF_OUTPUT = '\x04end of output\x04';
 const MOST_COMMANDS = 120;
 /** A command takes its signal handlers away some time after a signal, which must not hit the next one's. */
 const AFTER_SIGNAL_MS = 600;
-/** For a command that a test has left running. */
-const GRACE_MS = 3000;
 const MAIN = join(__dirname, '../../../dist/main.js');
 const ARGS = [...LESS_OPTIMISING, ...ROOMY, join(__dirname, 'host.cjs'), MAIN, END_OF_OUTPUT];
 
@@ -21,13 +19,13 @@ class Host {
   commands = 0;
 
   constructor() {
-    const env = { PATH: process.env.PATH };
+    const env = { PATH: process.env.PATH, GLIBC_TUNABLES: process.env.GLIBC_TUNABLES };
     this.child = spawn(process.execPath, ARGS, { env, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] });
     all.add(this);
     for (const stream of ['stdout', 'stderr'])
       this.child[stream].setEncoding('utf8').on('data', (text) => {
         const [printed, ...rest] = text.split(END_OF_OUTPUT);
-        this.command?.send({ [stream]: printed });
+        this.command?.send({ stream, text: printed });
         if (rest.length > 0) this.hear({ [stream]: 'ended' });
       });
     this.child.on('message', (status) => this.hear({ status }));
@@ -68,10 +66,8 @@ function serveCommand(socket) {
     if (order) kill = (idle.pop() ?? new Host()).start(order, send);
     else kill(signal);
   });
-  socket.on('close', () => {
-    kill?.('SIGTERM');
-    setTimeout(() => kill?.('SIGKILL'), GRACE_MS).unref();
-  });
+  // A relay that is killed takes its command along.
+  socket.on('close', () => kill?.('SIGKILL'));
 }
 
 /** Runs a command for each connection to the socket at `path`. Gives the function that ends it all. */

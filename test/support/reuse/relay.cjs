@@ -1,10 +1,12 @@
-// Stands for `docket` in a shell script, and has a host run the command.
+// Stands for the command's process in a shell script or under the server, and has a host run the command.
+const { constants } = require('node:os');
 const { startInHost } = require('./client.cjs');
 
-const [socket, ...args] = process.argv.slice(2);
+const order = { args: process.argv.slice(3), cwd: process.cwd(), env: process.env };
+const { child, done } = startInHost(process.argv[2], order, (stream, text) => process[stream].write(text));
 
-startInHost(socket, { args, cwd: process.cwd(), env: process.env }).done.then((ended) => {
-  process.stderr.write(ended.stderr);
-  process.stdout.write(ended.stdout);
-  process.exitCode = ended.status ?? 137;
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+done.then(({ status, signal }) => {
+  process.exitCode = status ?? 128 + constants.signals[signal];
 });
