@@ -8,11 +8,17 @@ import { WORKLOADS } from './workloads';
 const NAMES = Object.keys(WORKLOADS);
 
 /** `DOCKET_CAMPAIGN=1-200` picks the seeds. Every fifth is a team's run, and each five have every workload. */
-export function seedsFor(place) {
+function seedsFor(place) {
   const [first, last = first] = (process.env.DOCKET_CAMPAIGN ?? '1-5').split('-').map(Number);
   return Array.from({ length: last - first + 1 }, (_, index) => first + index)
     .filter((seed) => (seed % 5 === 0) === (place === 'team'))
     .map((seed) => [seed, NAMES[(seed - 1 + Math.floor((seed - 1) / 5)) % NAMES.length]]);
+}
+
+/** Like `runner.each`. The seeds that were picked may have none for this place. */
+export function eachSeed(place, runner) {
+  const seeds = seedsFor(place);
+  return seeds.length > 0 ? runner.each(seeds) : test.skip;
 }
 
 function totalsOf({ status, json: { decision, paired, samples, errors, metrics, graders, cases, rounds } }) {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectIn } from '../support/docket';
 import { folderWith } from '../support/folders';
-import { beginTrial, seedsFor } from './campaign';
+import { beginTrial, eachSeed } from './campaign';
 import { mountSmallDisk, usualDisk } from './small-disk';
 
 function killTemporal(home) {
@@ -21,7 +21,7 @@ const FAULTS = {
   'press Ctrl-C': ({ child }) => child.kill('SIGINT'),
 };
 
-test.concurrent.each(seedsFor('one machine'))(
+eachSeed('one machine', test.concurrent)(
   'seed %i, %s: after its faults, the run is as an unbroken one',
   async (seed, workload) => {
     const trial = await beginTrial(seed, workload, [...Object.keys(FAULTS), 'kill the command', 'fill the disk']);

@@ -1,6 +1,6 @@
 import { inOwnProcesses, project } from '../support/docket';
 import { startOwnTeam, startWorker } from '../support/team';
-import { beginTrial, seedsFor } from './campaign';
+import { beginTrial, eachSeed } from './campaign';
 
 let team;
 
@@ -10,7 +10,7 @@ beforeAll(async () => {
 
 afterAll(() => team.stop());
 
-test.each(seedsFor('team'))(
+eachSeed('team', test)(
   "seed %i, %s: after its faults, a team's run is as an unbroken one",
   async (seed, workload) => {
     const workers = [];
