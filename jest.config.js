@@ -16,7 +16,7 @@ module.exports = {
   // Many tests wait for a timer or another process, so there are more workers than cores.
   maxWorkers: require('node:os').availableParallelism() + 2,
   // What a test file leaves running holds its modules in memory.
-  workerIdleMemoryLimit: '600MB',
+  workerIdleMemoryLimit: '1000MB',
   maxConcurrency: 2,
   testTimeout: 240_000,
 };

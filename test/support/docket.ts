@@ -15,8 +15,7 @@ const COMMAND = [...NODE, ...ROOMY, CLI];
 export const SHARED_TEMPORAL = { TEMPORAL_ADDRESS: process.env.SHARED_TEMPORAL_ADDRESS };
 
 /** Tests of the local server itself, or of what it must outlast. The others share one. */
-const OWN_TEMPORAL =
-  /\/test\/(faults|schedules\/schedules|team|people\/races|run\/(durability|settings)|released\/record)/;
+const OWN_TEMPORAL = /\/test\/(faults|schedules|team|people\/races|run\/(durability|settings)|released\/record)/;
 
 /** With a database as well, an address would make it a team's run. */
 function temporalFor(env) {

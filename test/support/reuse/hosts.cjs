@@ -7,7 +7,7 @@ const { LESS_OPTIMISING, ROOMY } = require('./v8-flags.cjs');
 
 const END_OF_OUTPUT = '\x04end of output\x04';
 /** Each command leaves some megabytes behind. */
-const MOST_COMMANDS = 120;
+const MOST_COMMANDS = 200;
 /** A command takes its signal handlers away some time after a signal, which must not hit the next one's. */
 const AFTER_SIGNAL_MS = 600;
 const MAIN = join(__dirname, '../../../dist/main.js');

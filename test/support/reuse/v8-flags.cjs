@@ -1,5 +1,10 @@
 /** Most of a test run's code ends before its optimised form pays for itself, so V8 makes less of that. */
-const SHORT_LIVED = ['--interrupt-budget=400000', '--max-inlined-bytecode-size-cumulative=200', '--liftoff-only'];
+const SHORT_LIVED = [
+  '--interrupt-budget=400000',
+  '--max-inlined-bytecode-size-cumulative=200',
+  '--liftoff-only',
+  '--no-flush-bytecode',
+];
 
 /** Later versions have other flags. */
 exports.LESS_OPTIMISING = process.version.startsWith('v20.') ? SHORT_LIVED : [];
