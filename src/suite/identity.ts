@@ -1,7 +1,7 @@
 import { basename, dirname, extname } from 'node:path';
 import type { SuiteOrigin } from '../model/plan';
 import { DEFAULT_NAMES } from './places';
-import { gitOutput } from './revision';
+import { folderToAsk, gitOutput } from './revision';
 
 /** A suite file that gives no `name`. */
 export interface UnnamedSuite {
@@ -20,11 +20,12 @@ export function defaultName(path: string): string {
 
 export async function describeUnnamed(path: string): Promise<UnnamedSuite> {
   const dir = dirname(path);
+  const mayBeInGit = folderToAsk(dir) !== undefined;
   const [prefix, remote] = await Promise.all(
     [
       ['rev-parse', '--show-prefix'],
       ['remote', 'get-url', 'origin'],
-    ].map((args) => gitOutput(dir, args).catch(() => undefined)),
+    ].map((args) => (mayBeInGit ? gitOutput(dir, args).catch(() => undefined) : undefined)),
   );
   const repository = remote ? basename(remote.replace(/[?#].*/, '').replaceAll(':', '/'), '.git') : null;
   const origin = prefix === undefined ? undefined : { repository, path: prefix + basename(path) };

@@ -59,17 +59,27 @@ async function readCheckout(dir: string): Promise<Checkout | null> {
   return { top, repository: resolve(dir, gitDir), revision: commit + uncommitted, tree: tree + uncommitted };
 }
 
+/**
+ * Where to ask git about a folder: the nearest one with a `.git`. With none, only the environment can name a repository,
+ * and git reads that from where it is asked. `undefined`: git would find nothing, and need not be started.
+ */
+export function folderToAsk(path: string): string | undefined {
+  const folder = realpathSync(path);
+  for (let top = folder; ; top = dirname(top)) {
+    if (existsSync(join(top, '.git'))) return top;
+    if (top === dirname(top)) return process.env.GIT_DIR || process.env.GIT_WORK_TREE ? folder : undefined;
+  }
+}
+
 export type CheckoutReader = (path: string) => Promise<Checkout | null>;
 
 /** Asks git once for a checkout, however many of its files and folders are asked about. */
 export function checkoutReader(): CheckoutReader {
   const checkouts = new Map<string, Promise<Checkout | null>>();
   return (path) => {
-    const folder = statSync(path).isDirectory() ? realpathSync(path) : dirname(realpathSync(path));
-    let top = folder;
-    while (!existsSync(join(top, '.git')) && top !== dirname(top)) top = dirname(top);
-    // With no `.git` above it, only the environment can name a repository, and git reads that from where it is asked.
-    const checkout = checkouts.get(top) ?? readCheckout(top === dirname(top) ? folder : top);
+    const top = folderToAsk(statSync(path).isDirectory() ? path : dirname(realpathSync(path)));
+    if (!top) return Promise.resolve(null);
+    const checkout = checkouts.get(top) ?? readCheckout(top);
     checkouts.set(top, checkout);
     return checkout;
   };

@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSuite } from '../../src/suite/load';
 import { pinChanges } from '../../src/suite/pins';
-import { checkoutReader } from '../../src/suite/revision';
+import { checkoutReader, folderToAsk } from '../../src/suite/revision';
 import { folderWith, writeFiles } from '../support/folders';
 import { FILES, load, SUITE } from '../support/suites';
 
@@ -90,6 +90,15 @@ test("a command's scripts and data are pinned, but not its interpreter or its lo
     'calls.log': '',
   });
   expect(Object.keys(pins.files)).toEqual(['app.ts', 'data.txt']);
+});
+
+test('git is asked where there is a `.git` above, or the environment names a repository, and nowhere else', () => {
+  const [plain, kept] = [folderWith(), folderWith({ '.git': '', 'suite/a': '' })];
+  expect([plain, join(kept, 'suite')].map(folderToAsk)).toEqual([undefined, kept]);
+  process.env.GIT_DIR = kept;
+  const asked = folderToAsk(plain);
+  delete process.env.GIT_DIR;
+  expect(asked).toBe(plain);
 });
 
 test('the revision is the commit and the changes to tracked files', async () => {
