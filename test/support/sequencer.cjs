@@ -1,6 +1,18 @@
 const { default: Sequencer } = require('@jest/test-sequencer');
 
-const SLOW_FOLDERS = ['faults', 'run', 'safe-defaults', 'ci', 'web', 'schedules', 'team', 'docs'];
+const SLOW_FOLDERS = [
+  'faults',
+  'run',
+  'safe-defaults',
+  'ci',
+  'web',
+  'schedules',
+  'team',
+  'docs',
+  'batch-jobs',
+  'import',
+  'reports',
+];
 
 function rank({ path }) {
   const index = SLOW_FOLDERS.findIndex((folder) => path.includes(`/test/${folder}/`));

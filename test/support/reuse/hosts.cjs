@@ -5,7 +5,8 @@ const { join } = require('node:path');
 const { messagesOn } = require('./messages.cjs');
 const { LESS_OPTIMISING, ROOMY } = require('./v8-flags.cjs');
 
-const END_OF_OUTPUT = '\x04end of output\x04';
+/** One character, so that no read ends within it. Unicode reserves it for such uses. */
+const END_OF_OUTPUT = '\ufdd0';
 /** Each command leaves some megabytes behind. */
 const MOST_COMMANDS = 200;
 /** A command takes its signal handlers away some time after a signal, which must not hit the next one's. */
