@@ -1,6 +1,6 @@
 // The tests that each mutant meets, quickest first. Simulations and property tests are left out.
 import '../stats/net-loss.test';
-import '../stats/highest-t.test';
+import '../stats/lowest-student-p.test';
 import '../gate/larger-losses.test';
 import '../gate/check.test';
 import '../gate/seal.test';

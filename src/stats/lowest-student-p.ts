@@ -18,6 +18,7 @@ function leastSquaresUnder(limits: Float64Array): number {
       }
     }
     const needed = free === 0 ? level : -sum / free;
+    // Written so, NaN ends the loop too.
     if (!(needed > level)) return squares + free * level * level;
     level = needed;
   }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { lowestStudentP } from '../../src/stats/highest-t';
+import { lowestStudentP } from '../../src/stats/lowest-student-p';
 import { cappedLossZ } from '../../src/stats/net-loss';
 import { meanOf, pAbove, studentPOfZ } from '../../src/stats/student';
 import { seeded } from '../support/seeded';
