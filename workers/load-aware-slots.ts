@@ -1,6 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ActivitySlotInfo, CustomSlotSupplier, WorkerOptions } from '@temporalio/worker';
+import { backlogMs } from '../src/process/backlog';
 
 /** With one in hand and one beside it, a worker does not stand idle between two steps. */
 const ALWAYS_TAKEN = 2;
@@ -17,14 +18,15 @@ async function pause(signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
 }
 
+/** The user's functions run in other processes, so their load shows only in the calls that wait for them. */
 async function isSaturated(signal: AbortSignal): Promise<boolean> {
   const before = performance.eventLoopUtilization();
   await pause(signal);
-  return performance.eventLoopUtilization(before).utilization > SATURATED;
+  return performance.eventLoopUtilization(before).utilization > SATURATED || backlogMs() > LOOK_MS;
 }
 
 /** Temporal hands a step to whichever worker asks, busy or not. So a worker asks only while it has time to spare. */
-export function slotsByEventLoopLoad(longestHoldMs = LONGEST_HOLD_MS): CustomSlotSupplier<ActivitySlotInfo> {
+export function slotsByLoad(longestHoldMs = LONGEST_HOLD_MS): CustomSlotSupplier<ActivitySlotInfo> {
   let inHand = 0;
   return {
     type: 'custom',
@@ -51,7 +53,7 @@ export function sharingOptions(): Pick<WorkerOptions, 'tuner' | 'maxConcurrentAc
   return {
     maxConcurrentActivityTaskPolls: 1,
     tuner: {
-      activityTaskSlotSupplier: slotsByEventLoopLoad(),
+      activityTaskSlotSupplier: slotsByLoad(),
       workflowTaskSlotSupplier: unused,
       localActivityTaskSlotSupplier: unused,
       nexusTaskSlotSupplier: unused,

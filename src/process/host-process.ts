@@ -6,6 +6,7 @@ import type { JsonObject } from '../common/json';
 import { asText, parseJson, toPlain } from '../common/json';
 import { valueAt } from '../common/path';
 import { noticeVariable } from '../common/secrets';
+import { watchBacklog } from './backlog';
 import { GRACE_MS, ProcessGroup } from './group';
 import type { ToolRequest } from './host/messages';
 import { type FromHost, type HostReply, REPLIES_FD, REQUESTS_FD } from './host/messages';
@@ -51,6 +52,7 @@ export class HostProcess extends LineProcess {
     });
     const pipe = (fd: number) => group.leader.stdio[fd] as Socket;
     super(host.name, group, pipe(REQUESTS_FD));
+    watchBacklog(this.open, this.ended);
     void this.listen(pipe(REPLIES_FD), Number.POSITIVE_INFINITY);
     const printers = [this.printer, this.passOn(pipe(1)), this.passOn(pipe(2))];
     void group.ended.then(() => {

@@ -1,11 +1,14 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { slotsByEventLoopLoad } from '../../workers/load-aware-slots';
+import { join } from 'node:path';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { slotsByLoad } from '../../workers/load-aware-slots';
+import { folderWith, writeFiles } from '../support/folders';
+import { open, times } from '../support/systems';
 
 const HOUR = 3_600_000;
 const never = new AbortController().signal;
 
 function holding(steps, longestHoldMs = HOUR) {
-  const slots = slotsByEventLoopLoad(longestHoldMs);
+  const slots = slotsByLoad(longestHoldMs);
   for (let step = 0; step < steps; step++) slots.markSlotUsed({});
   return slots;
 }
@@ -32,6 +35,20 @@ describe('a worker in a pool', () => {
   test('asks for a third only once it has time to spare', async () => {
     const slot = holding(2).reserveSlot({}, never);
     expect(await settlesWhileBusy(slot)).toBe(false);
+    expect(await slot).toEqual({});
+  });
+
+  test('asks for a third only once no call waits for a module that is computing', async () => {
+    const signals = folderWith();
+    const code = `import { existsSync } from 'node:fs';
+      export default (input) => { while (!existsSync(${JSON.stringify(join(signals, 'go'))})); return input; };`;
+    const { ask } = await open({ type: 'module', file: 'system.mjs' }, { files: { 'system.mjs': code } });
+    const calls = times(2, () => ask('hi'));
+    await sleep(50);
+    const slot = holding(2).reserveSlot({}, never);
+    expect(await Promise.race([slot, sleep(300, 'still waiting')])).toBe('still waiting');
+    writeFiles(signals, { go: '' });
+    await calls;
     expect(await slot).toEqual({});
   });
 
