@@ -117,6 +117,7 @@ export async function undoLast(scope: string): Promise<{ path?: string; notice?:
   const last = lastIn(history, scope);
   if (!last) return {};
   const notice = await undo(last.sent, last.records);
+  if (isSignedOut) return {};
   for (const [key, text] of last.drafts) if (text) store(key, text);
   await refresh();
   noteUndone(last);

@@ -173,6 +173,31 @@ describe('a review', () => {
     expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
   });
 
+  test('leaves no note in the browser if its undo ends after signing out', async () => {
+    const page = await world.open(reviewOf(21), { token: null });
+    await signIn(page, 'bo');
+    await seeReady(page);
+    await page.keyboard.press('2');
+    await page.keyboard.press('n');
+    await page.keyboard.type('No refund.');
+    await page.keyboard.press('Control+Shift+Enter');
+    await seeText(page, 'Saved: c021 rejected');
+
+    const held = new Promise((resolve) => void page.route('**/withdrawals', resolve, { times: 1 }));
+    await press(page, 'z');
+    const withdrawal = await held;
+    const response = await withdrawal.fetch();
+    const undoing = page.locator('button:disabled', { hasText: 'Undo' });
+    await undoing.waitFor();
+    // A reply without content keeps the page, as a slow one would.
+    const leaving = new Promise((resolve) => void page.route(({ pathname }) => pathname === '/', resolve));
+    await page.getByRole('button', { name: 'Sign out' }).press('Enter', { noWaitAfter: true });
+    await (await leaving).fulfill({ status: 204 });
+    await withdrawal.fulfill({ response });
+    await undoing.waitFor({ state: 'detached' });
+    expect(await page.evaluate(() => Object.values(localStorage))).not.toContain('No refund.');
+  });
+
   test('that fails after its page was left is named, and one whose reply was lost is not given twice', async () => {
     const page = await world.open(reviewOf(30));
     const held = new Promise((resolve) => void page.route('**/reviews', resolve, { times: 1 }));
