@@ -201,6 +201,21 @@ test("the module's traceparent names its attempt's span, which is the active one
   expect(own).toMatchObject({ name: 'look up', parent: attempt.id });
 });
 
+test('a module that makes no span can still hand its trace on', async () => {
+  const { ask } =
+    await openCode(`import { context, propagation } from ${JSON.stringify(require.resolve('@opentelemetry/api'))};
+    export default (_, { traceparent }) => {
+      const headers = {};
+      propagation.inject(context.active(), headers);
+      return { output: [traceparent, headers.traceparent] };
+    };`);
+  const link = { trace_id: 'a'.repeat(32), span_id: 'b'.repeat(16) };
+  const { result, spans, trace_id } = await recordTrace('sample', { attributes: {}, link }, (root) =>
+    beneath(root, () => ask('hi')),
+  );
+  expect(result.reply.output).toEqual(Array(2).fill(`00-${trace_id}-${spans[0].id}-01`));
+});
+
 test.each(['export default 3;', 'export default (', 'throw new Error("at load");'])('%j is bad input', async (code) => {
   await expect(openCode(code)).rejects.toMatchObject({
     name: 'InputError',

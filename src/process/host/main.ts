@@ -4,13 +4,13 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import { context, propagation, ROOT_CONTEXT } from '@opentelemetry/api';
+import { context } from '@opentelemetry/api';
 import { linesOf } from '../../common/lines';
-import { forwardSpans } from '../../telemetry/recorder';
 import { send, sendWhatIsPrinted } from './channel';
 import { CALLERS, errorOf, functionIn, load } from './functions';
 import { type FromHost, type HostReply, type HostRequest, REQUESTS_FD, type ToHost } from './messages';
 import { onToolReply } from './tools';
+import { contextOf, startTracing } from './tracing';
 
 interface Call {
   id: number;
@@ -46,7 +46,7 @@ function answer(call: Call, result: Pick<HostReply, 'output' | 'error'>): void {
 
 async function run(call: Call, module: HostRequest['module'], fields: object): Promise<void> {
   const { file, as, traceparent } = module;
-  const parent = propagation.extract(ROOT_CONTEXT, { traceparent });
+  const parent = contextOf(traceparent);
   try {
     const called = functionIn(await load(file), module);
     answer(call, {
@@ -104,10 +104,7 @@ async function serve(files: string[]): Promise<void> {
 }
 
 sendWhatIsPrinted();
-forwardSpans(
-  (trace_id, { id, parent, name }) => send({ began: { id, parent, name }, trace_id }),
-  (trace_id, span) => send({ span, trace_id }),
-);
+startTracing();
 process.on('uncaughtException', onStray).on('unhandledRejection', onStray).on('exit', onExit);
 // The user's code may have left timers or sockets open.
 void serve(process.argv.splice(2)).finally(() => process.exit());
