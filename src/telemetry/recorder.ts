@@ -1,64 +1,13 @@
-import { type HrTime, type Span, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
-import { AlwaysOnSampler, NodeTracerProvider, type ReadableSpan } from '@opentelemetry/sdk-trace-node';
+import { type Span, TraceFlags, trace } from '@opentelemetry/api';
 import { VERSION } from '../common/installation';
-import type { ReportedSpan, StoredSpan } from '../model/span';
+import type { StoredSpan } from '../model/span';
 import { keepSpan, recording } from './recording';
 import type { SpanAddress } from './run-trace';
 import { startSpan, useTracer } from './spans';
+import { createTracerProvider } from './tracer-provider';
 
-/** Spans are read whole, and cut only for the store. */
-const spanLimits = { attributeValueLengthLimit: Number.POSITIVE_INFINITY, attributeCountLimit: 10_000 };
-
-const milliseconds = ([seconds, nanoseconds]: HrTime) => seconds * 1e3 + Math.round(nanoseconds / 1e3) / 1e3;
-
-function toReported(span: ReadableSpan): ReportedSpan {
-  const stored: ReportedSpan = {
-    id: span.spanContext().spanId,
-    parent: span.parentSpanContext?.spanId,
-    name: span.name,
-    kind: span.kind || undefined,
-    start_ms: milliseconds(span.startTime),
-    duration_ms: milliseconds(span.duration),
-    attributes: span.attributes,
-    scope: span.instrumentationScope.name,
-    dropped: span.droppedAttributesCount > 0,
-  };
-  if (span.status.code === SpanStatusCode.ERROR) stored.error = span.status.message ?? '';
-  if (span.events.length > 0) {
-    stored.events = span.events.map(({ name, time, attributes = {} }) => ({
-      name,
-      time_ms: milliseconds(time),
-      attributes,
-    }));
-  }
-  if (span.links.length > 0) {
-    stored.links = span.links.map((link) => ({ trace_id: link.context.traceId, span_id: link.context.spanId }));
-  }
-  return stored;
-}
-
-let onSpanEnd = keepSpan;
-let onSpanStart: typeof keepSpan | undefined;
-
-/** For the process of the user's modules, whose spans Docket records. */
-export function forwardSpans(began: typeof keepSpan, ended: typeof keepSpan): void {
-  [onSpanStart, onSpanEnd] = [began, ended];
-}
-
-// Not `NodeSDK`: spans are evidence, so neither OTEL_SDK_DISABLED nor a host program's sampler may turn them off.
-const provider = new NodeTracerProvider({
-  sampler: new AlwaysOnSampler(),
-  spanLimits,
-  spanProcessors: [
-    {
-      onStart: (span) => onSpanStart?.(span.spanContext().traceId, toReported(span)),
-      onEnd: (span) => onSpanEnd(span.spanContext().traceId, toReported(span)),
-      forceFlush: async () => undefined,
-      shutdown: async () => undefined,
-    },
-  ],
-});
-// Lets a module system's own spans join its sample's trace.
+const provider = createTracerProvider({ ended: keepSpan });
+// Gives the global API its context manager, on which the active span depends.
 provider.register();
 useTracer(provider.getTracer('docket', VERSION));
 

@@ -4,30 +4,31 @@ import { type Context, context, propagation, ROOT_CONTEXT, TraceFlags, trace } f
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
 import { send } from './channel';
 
-let isLoaded = false;
-
-/** Gives the API after the SDK has taken the place of the stand-ins below. */
-function withSdk<Api>(api: Api): Api {
-  if (isLoaded) return api;
-  isLoaded = true;
-  trace.disable();
-  propagation.disable();
-  const { forwardSpans }: typeof import('../../telemetry/recorder') = require('../../telemetry/recorder');
-  forwardSpans(
-    (trace_id, { id, parent, name }) => send({ began: { id, parent, name }, trace_id }),
-    (trace_id, span) => send({ span, trace_id }),
-  );
-  return api;
+function loadSdk() {
+  const { createTracerProvider } =
+    require('../../telemetry/tracer-provider') as typeof import('../../telemetry/tracer-provider');
+  const { CompositePropagator, W3CBaggagePropagator, W3CTraceContextPropagator } =
+    require('@opentelemetry/core') as typeof import('@opentelemetry/core');
+  return {
+    provider: createTracerProvider({
+      began: (trace_id, { id, parent, name }) => send({ began: { id, parent, name }, trace_id }),
+      ended: (trace_id, span) => send({ span, trace_id }),
+    }),
+    propagator: new CompositePropagator({ propagators: [new W3CTraceContextPropagator(), new W3CBaggagePropagator()] }),
+  };
 }
+
+let loaded: ReturnType<typeof loadSdk> | undefined;
+const sdk = () => (loaded ??= loadSdk());
 
 /** Sends Docket the spans that a module makes through the global API. */
 export function startTracing(): void {
   context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
-  trace.setGlobalTracerProvider({ getTracer: (name, version) => withSdk(trace).getTracer(name, version) });
+  trace.setGlobalTracerProvider({ getTracer: (...given) => sdk().provider.getTracer(...given) });
   propagation.setGlobalPropagator({
-    inject: (...given) => withSdk(propagation).inject(...given),
-    extract: (...given) => withSdk(propagation).extract(...given),
-    fields: () => withSdk(propagation).fields(),
+    inject: (...given) => sdk().propagator.inject(...given),
+    extract: (...given) => sdk().propagator.extract(...given),
+    fields: () => sdk().propagator.fields(),
   });
 }
 
