@@ -9,7 +9,7 @@ const NAMES = Object.keys(WORKLOADS);
 
 /** `DOCKET_CAMPAIGN=1-200` picks the seeds. Every fifth is a team's run, and each five have every workload. */
 function seedsFor(place) {
-  const [first, last = first] = (process.env.DOCKET_CAMPAIGN ?? '14-15').split('-').map(Number);
+  const [first, last = first] = (process.env.DOCKET_CAMPAIGN ?? '15-16').split('-').map(Number);
   return Array.from({ length: last - first + 1 }, (_, index) => first + index)
     .filter((seed) => (seed % 5 === 0) === (place === 'team'))
     .map((seed) => [seed, NAMES[(seed - 1 + Math.floor((seed - 1) / 5)) % NAMES.length]]);
