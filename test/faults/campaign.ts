@@ -30,9 +30,12 @@ function totalsOf({ status, json: { decision, paired, samples, errors, metrics, 
 
 const linesBilled = (provider) => provider.billed?.().filter(({ batched }) => batched).length;
 
-/** A case that ends in an error waits for a reader, whatever the unbroken run decided. */
-const waitsOnErrors = ({ status, json }) =>
-  status === 3 && json?.waiting.every(({ why }) => why.includes('error')) === true;
+/** A case that ends in an error waits for a reader, as does a failure whose baseline did, whatever the unbroken run decided. */
+function waitsOnErrors({ status, json }) {
+  const baselineErrored = (id) => json.cases.find((one) => one.id === id).baseline.outcome === 'error';
+  const isForError = ({ why, case: id }) => why.includes('error') || (why.includes('failure') && baselineErrored(id));
+  return status === 3 && json?.waiting.every(isForError) === true;
+}
 
 /**
  * While errors could put the losses over a limit, the gate asks the fixes again. This takes out of the totals, and
