@@ -52,3 +52,9 @@ test('without a loss, or with one unit, it finds nothing', () => {
   const [gain, lone] = [[-2, 1].map((sum) => ({ sum, cases: 2 })), [{ sum: 5, cases: 2 }]];
   expect([gain, lone].map((units) => lowestStudentP(units, 0))).toEqual([1, 1]);
 });
+
+test('losses and gains that cancel but for rounding are no loss', () => {
+  const units = [0.1, 0.2, -0.3].map((sum, at) => ({ sum, cases: at + 1 }));
+  expect(meanOf(units).value).toBeGreaterThan(0);
+  expect(lowestStudentP(units, 0)).toBe(1);
+});
