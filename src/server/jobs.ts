@@ -24,6 +24,7 @@ interface Job {
   child: ChildProcess;
   /** With what went wrong, if the command gave no decision. */
   ended: Promise<Error | undefined>;
+  begun?: boolean;
 }
 
 /** The command's error comes last. A suite's code can write to the same stream, so the text may be anything. */
@@ -90,6 +91,13 @@ export class Jobs {
     });
     while (!end && !(await hasBegun())) await sleep(LOOK_MS);
     if (end?.failure) throw end.failure;
+    job.begun = true;
+  }
+
+  /** A command outlasts its run's decision, while it stops its workers and sends traces. This waits for that. */
+  async letEnd(run: string, isDecided: () => Promise<boolean>): Promise<void> {
+    const job = this.jobs.get(run);
+    if (job?.begun && (await isDecided())) await job.ended;
   }
 
   has(run: string): boolean {

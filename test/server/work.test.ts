@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { serve } from '../support/api';
 import { echoCases, inOwnProcesses, project, providerSuite, untilAnswered } from '../support/docket';
 import { writeFiles } from '../support/folders';
 import { startProvider } from '../support/provider';
+import { startCollector } from '../support/trace-collector';
 
 const echo = ({ text }) => text;
 let provider;
@@ -45,9 +47,7 @@ test('a run is started, its errors are listed and quarantined, and a resume retr
   expect((await server.post('/api/runs/one/quarantines?wait=true', terms)).status.decision).toBe('pass');
 
   provider.script = echo;
-  await untilAnswered(
-    async () => (await server.call('post', '/api/runs/one/resume', { retry_errors: true })).status === 200,
-  );
+  await server.post('/api/runs/one/resume', { retry_errors: true });
   expect(await settled('one')).toBe('pass');
   const { samples, superseded } = await server.get('/api/runs/one/case?id=c1');
   expect([samples.map(({ output }) => output), superseded.map(({ error }) => error.kind)]).toEqual([
@@ -73,6 +73,24 @@ test('a working run can be read, and stops resumably with the server. Another se
   const newest = await server.get('/api/runs?limit=1');
   expect(newest.items).toMatchObject([{ run: 'two' }]);
   expect(await server.get(`/api/runs?cursor=${newest.next}`)).toMatchObject({ items: [{ run: 'one' }], next: null });
+});
+
+test('a decided run is resumed while its command still sends traces, and only once for two clicks', async () => {
+  const collector = Object.assign(await startCollector(), { answer: () => undefined });
+  const files = { 'docket.yaml': providerSuite(provider, { retries: 0 }), 'cases.jsonl': echoCases(4) };
+  await server.stop();
+  server = await serve(project(files, { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url }));
+  provider.script = ({ text, model }) => (text === 'q1' && model === 'new' ? { status: 500 } : text);
+  await server.post('/api/runs', { suite: 'echo', id: 'slow' });
+  expect(await settled('slow')).toBe('inconclusive');
+
+  provider.script = echo;
+  const retry = async () => (await server.call('post', '/api/runs/slow/resume', { retry_errors: true })).status;
+  const clicks = Promise.all([retry(), retry()]);
+  await sleep(300);
+  await collector.close();
+  expect((await clicks).sort()).toEqual([200, 409]);
+  expect(await settled('slow')).toBe('pass');
 });
 
 test("a suite's code that prints a false error and ends its process leaves the server standing", async () => {

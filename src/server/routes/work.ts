@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { release } from '../../app/people/release';
 import { cancel } from '../../app/runs/cancel';
+import { summarise } from '../../app/runs/list';
 import { checkRunId, newRunId } from '../../app/runs/planning/ids';
 import { runStatus } from '../../app/views/runs';
 import { hasAnyWorkLeft } from '../../engine/extra-work';
@@ -46,6 +47,10 @@ export const workRoutes = {
     response,
     async handle({ workspace, suites, jobs, run, by, body: { retry_errors = false } }) {
       const { db } = await workspace.store();
+      await jobs.letEnd(run.id, async () => {
+        const { state, stale } = await summarise(db, run, workspace.clock());
+        return state === 'decided' && stale === null;
+      });
       const lastRequest = async () => (await readWorkState(db, run)).request?.number;
       const { request, cancelled } = await readWorkState(db, run);
       const needsSuite = !cancelled && (await hasAnyWorkLeft(db, run, retry_errors, workspace.clock()));
