@@ -5,7 +5,7 @@ import { ModuleHost } from '../../src/process/modules';
 import { recordTrace } from '../../src/telemetry/recorder';
 import { beneath } from '../../src/telemetry/spans';
 import { folderWith, writeFiles } from '../support/folders';
-import { caseOf, closedAfter, open, times } from '../support/systems';
+import { caseOf, closedAfter, open, setEnv, times } from '../support/systems';
 
 const openCode = (code, settings) =>
   open({ type: 'module', file: 'system.ts' }, { files: { 'system.ts': code }, ...settings });
@@ -39,15 +39,11 @@ test('it gets copies of the input and context, and nothing of what is expected',
 });
 
 test('compiled code is kept where only its user can read it, or nowhere', async () => {
-  const [cache, temporary, before] = [folderWith({ file: '' }), folderWith(), { ...process.env }];
-  try {
-    for (const DOCKET_CACHE of [cache, join(cache, 'file')]) {
-      Object.assign(process.env, { DOCKET_CACHE, TMPDIR: temporary });
-      const { ask } = await openCode('export default (input: string) => input;');
-      expect((await ask('hi')).reply).toEqual({ output: 'hi' });
-    }
-  } finally {
-    process.env = before;
+  const [cache, temporary] = [folderWith({ file: '' }), folderWith()];
+  for (const DOCKET_CACHE of [cache, join(cache, 'file')]) {
+    setEnv({ DOCKET_CACHE, TMPDIR: temporary });
+    const { ask } = await openCode('export default (input: string) => input;');
+    expect((await ask('hi')).reply).toEqual({ output: 'hi' });
   }
   expect(readdirSync(join(cache, 'compiled'))).toHaveLength(1);
   expect(statSync(join(cache, 'compiled')).mode & 0o777).toBe(0o700);

@@ -1,4 +1,5 @@
 import threads from 'node:worker_threads';
+import { install } from '@sinonjs/fake-timers';
 import { openThreadedSdk } from '../../src/systems/providers/threaded-sdk';
 import { Cutoff } from '../../src/systems/waiting';
 import { until } from '../support/docket';
@@ -20,7 +21,8 @@ async function askOnce(provider, more = {}) {
   return lastThread();
 }
 
-afterEach(() => jest.useRealTimers());
+let clock;
+afterEach(() => clock?.uninstall());
 
 test('one thread serves one model after another, until the environment changes', async () => {
   const provider = await serve(() => 'Yes');
@@ -41,13 +43,13 @@ test('it ends after ten idle seconds, and not once it is in use again', async ()
   const first = await open(provider);
   const thread = lastThread();
   const terminate = jest.spyOn(thread, 'terminate');
-  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick', 'queueMicrotask'] });
+  clock = install({ toFake: ['setTimeout', 'clearTimeout'] });
   await first.close();
   const second = await open(provider);
-  jest.advanceTimersByTime(10_000);
+  clock.tick(10_000);
   expect(terminate).not.toHaveBeenCalled();
   await second.close();
-  jest.advanceTimersByTime(10_000);
+  clock.tick(10_000);
   expect(terminate).toHaveBeenCalled();
 });
 

@@ -11,10 +11,10 @@ let postgres;
 let provider;
 let local;
 let shared;
-let exports = 0;
+let exportsMade = 0;
 
 async function verifies(folder, run) {
-  const out = join(folder.dir, `evidence-${exports++}`);
+  const out = join(folder.dir, `evidence-${exportsMade++}`);
   await folder.step('audit', 'export', run, '--out', out);
   return (await folder.step('audit', 'verify', out)).ok;
 }

@@ -1,5 +1,6 @@
 // On Node 20 each promise pays for every AsyncLocalStorage that was ever used and not disabled.
 const { AsyncLocalStorage } = require('node:async_hooks');
+const telemetry = require('@opentelemetry/api');
 
 const { prototype } = AsyncLocalStorage;
 const used = new Set();
@@ -12,8 +13,9 @@ for (const name of ['run', 'enterWith']) {
   };
 }
 
-/** One that is used again enables itself. */
-exports.disableAsyncContexts = () => {
+/** Also undoes what was registered with OpenTelemetry. A storage that is used again enables itself. */
+exports.forgetContexts = () => {
+  for (const api of [telemetry.trace, telemetry.context, telemetry.propagation]) api.disable();
   for (const storage of used) storage.disable();
   used.clear();
 };

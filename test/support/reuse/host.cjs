@@ -1,9 +1,8 @@
 // Runs one built command after another. Docket's own code starts afresh for each, and its libraries stay loaded.
 const { dirname, join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
-const telemetry = require('@opentelemetry/api');
 const { loaderOf, replaceEnvironment } = require('./afresh.cjs');
-const { disableAsyncContexts } = require('./async-contexts.cjs');
+const { forgetContexts } = require('./async-contexts.cjs');
 const { isKept, threadsWithKeptSdk } = require('./sdk-thread.cjs');
 const { processesWithHostedRuns } = require('./server-jobs.cjs');
 
@@ -38,8 +37,7 @@ function enter({ args, cwd, env }) {
 async function leave(resourcesWhenIdle) {
   await Promise.all([...threads].map((thread) => thread.terminate()));
   for (let waited = 0; waited < 10 && activeResources() !== resourcesWhenIdle; waited++) await sleep(2);
-  for (const api of [telemetry.trace, telemetry.context, telemetry.propagation]) api.disable();
-  disableAsyncContexts();
+  forgetContexts();
   for (const event of EVENTS_OF_COMMANDS) process.removeAllListeners(event);
   return activeResources() === resourcesWhenIdle;
 }

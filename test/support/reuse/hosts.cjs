@@ -3,7 +3,7 @@ const { spawn } = require('node:child_process');
 const { createServer } = require('node:net');
 const { join } = require('node:path');
 const { messagesOn } = require('./messages.cjs');
-const { LESS_OPTIMISING, ROOMY } = require('./v8-flags.cjs');
+const { LARGE_PAGES, LESS_OPTIMISING, ROOMY } = require('./v8-flags.cjs');
 
 /** One character, so that no read ends within it. Unicode reserves it for such uses. */
 const END_OF_OUTPUT = '\ufdd0';
@@ -12,7 +12,7 @@ const MOST_COMMANDS = 200;
 /** A command takes its signal handlers away some time after a signal, which must not hit the next one's. */
 const AFTER_SIGNAL_MS = 600;
 const MAIN = join(__dirname, '../../../dist/main.js');
-const ARGS = [...LESS_OPTIMISING, ...ROOMY, join(__dirname, 'host.cjs'), MAIN, END_OF_OUTPUT];
+const ARGS = [...LESS_OPTIMISING, ...ROOMY, LARGE_PAGES, join(__dirname, 'host.cjs'), MAIN, END_OF_OUTPUT];
 
 const [all, idle] = [new Set(), []];
 

@@ -10,3 +10,5 @@ const SHORT_LIVED = [
 exports.LESS_OPTIMISING = process.version.startsWith('v20.') ? SHORT_LIVED : [];
 /** Nor does collecting the garbage of a start pay. */
 exports.ROOMY = ['--min-semi-space-size=32', '--max-semi-space-size=32', '--initial-old-space-size=256'];
+/** Moving Node's own code to large pages pays only in a process that stays. */
+exports.LARGE_PAGES = '--use-largepages=silent';
