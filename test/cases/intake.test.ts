@@ -185,6 +185,20 @@ test('of answers that this process did not take, as after a restart, an approval
   expect((await listIntake(workspace)).map(({ id }) => id)).toEqual([rejected]);
 });
 
+test('an answer that is sent again after a restart changes nothing, and any other is refused', async () => {
+  const { workspace, ids, cases } = await taken([{ input: 'Where is my parcel?' }], { edits: { grader: 'human' } });
+  await approveIntake(workspace, { ids, by: ANA, note: 'Read it.' });
+  const [file, before] = [await readSuiteConfig(undefined, workspace), await cases()];
+  const send = (more, by = ANA) =>
+    answerIntake(workspace, file, { id: ids[0], by }, { answer: 'approve', note: 'Read it.', ...more });
+
+  await send({});
+  for (const other of [{ answer: 'reject' }, { note: 'Other.' }, { edits: { input: 'Where?' } }])
+    await expect(send(other)).rejects.toThrow('has approved it');
+  await expect(send({}, { ...ANA, name: 'Bo' })).rejects.toThrow('has approved it');
+  expect(await cases()).toEqual(before);
+});
+
 test('half a line stops nothing, and is named', async () => {
   const { result, inputs } = await taken('{"input":"whole"}\n{"input":"cut');
   expect([inputs, result.warnings]).toEqual([['whole'], [expect.stringContaining('logs.jsonl:2')]]);

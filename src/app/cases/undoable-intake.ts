@@ -43,11 +43,19 @@ function underOwnNames({ config }: SuiteFile, { case: { metadata } }: Waiting, e
   return { ...edits, metadata: { ...Object.fromEntries(replaced.map((name) => [name, null])), ...given } };
 }
 
+/** The store keeps no edits, so an answer with some cannot be known for the same. */
+function isOnRecord({ settled }: Queue, { id, by }: About, { answer, note, edits = {} }: Said): boolean {
+  const last = settled.findLast((one) => one.id === id);
+  if (!last || Object.keys(edits).length > 0) return false;
+  return personKey(last.by.name) === personKey(by.name) && last.answer === answer && last.note === note;
+}
+
 /** Answers one case, so that the answer can be undone. The same answer again changes nothing: its reply may have been lost. */
 export async function answerIntake(workspace: Workspace, suite: SuiteFile, about: About, said: Said): Promise<void> {
-  const waiting = (await openQueue(workspace, suite.config.name)).waiting.find((one) => one.case.id === about.id);
+  const queue = await openQueue(workspace, suite.config.name);
+  const waiting = queue.waiting.find((one) => one.case.id === about.id);
   const earlier = answered.get(keyOf(suite, about));
-  if (!waiting && earlier && fingerprint(earlier.said) === fingerprint(said)) return;
+  if (!waiting && (earlier ? fingerprint(earlier.said) === fingerprint(said) : isOnRecord(queue, about, said))) return;
   const edits = waiting && underOwnNames(suite, waiting, said.edits);
   const options = { suite: suite.path, ids: [about.id], by: about.by, note: said.note, edits };
   await (said.answer === 'approve' ? approveIntake : rejectIntake)(workspace, options);
