@@ -4,6 +4,7 @@ import type { OpenAI } from 'openai';
 import { Agent, EnvHttpProxyAgent } from 'undici';
 import { messageOf } from '../../../common/errors';
 import { isJsonObject, type JsonObject } from '../../../common/json';
+import { onAbort } from '../../../common/on-abort';
 import { proxiesOfEnvironment } from '../../proxies';
 import { type ModelConfig, modelDefinition } from '../../schema';
 import { accessTo } from '../endpoint';
@@ -15,15 +16,18 @@ import type { BatchApi, LineReply } from './types';
 /** Lets `use` call a model's batch API, through an SDK that repeats nothing by itself. */
 export async function usingBatchApi<T>(config: ModelConfig, stop: AbortSignal, use: (api: BatchApi) => Promise<T>) {
   const { dialect } = modelDefinition(config);
-  // The SDKs leave a listener on it for each request.
-  const signal = AbortSignal.any([stop]);
-  setMaxListeners(0, signal);
   const proxies = proxiesOfEnvironment();
   const { place } = accessTo(config);
   const dispatcher = proxies ? new EnvHttpProxyAgent(proxies) : new Agent();
   // Files are streamed, which the transport of direct calls cannot do. A redirect could take the cases to another host.
   const send: typeof fetch = (url, init) =>
     fetch(url, { ...init, dispatcher: dispatcher as never, redirect: 'manual' } as RequestInit);
+  // The SDKs leave a listener on it for each request, so Node would never free a signal of `AbortSignal.any`.
+  const own = new AbortController();
+  const { signal } = own;
+  setMaxListeners(0, signal);
+  if (stop.aborted) own.abort(stop.reason);
+  const forget = onAbort(stop, () => own.abort(stop.reason));
   try {
     const client = await createClient({ ...place, proxies }, send);
     return await use(
@@ -32,6 +36,7 @@ export async function usingBatchApi<T>(config: ModelConfig, stop: AbortSignal, u
         : anthropicBatches(client as Anthropic, signal),
     );
   } finally {
+    forget();
     await dispatcher.destroy();
   }
 }
