@@ -1,6 +1,7 @@
 const { TestEnvironment } = require('jest-environment-node');
 const { replaceEnvironment } = require('./afresh.cjs');
 const { forgetContexts } = require('./async-contexts.cjs');
+const { clearIntervals } = require('./intervals.cjs');
 const { newLoader } = require('./test-modules.cjs');
 
 const JEST_GLOBALS = ['describe', 'test', 'it', 'expect', 'beforeAll', 'beforeEach', 'afterEach', 'afterAll'];
@@ -29,5 +30,6 @@ module.exports = class OutsideSandbox extends TestEnvironment {
     process.env = this.env;
     replaceEnvironment(this.variables);
     forgetContexts();
+    clearIntervals();
   }
 };

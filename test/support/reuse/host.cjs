@@ -3,6 +3,7 @@ const { dirname, join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { loaderOf, replaceEnvironment } = require('./afresh.cjs');
 const { forgetContexts } = require('./async-contexts.cjs');
+const { clearIntervals } = require('./intervals.cjs');
 const { isKept, threadsWithKeptSdk } = require('./sdk-thread.cjs');
 const { processesWithHostedRuns } = require('./server-jobs.cjs');
 
@@ -39,7 +40,15 @@ async function leave(resourcesWhenIdle) {
   for (let waited = 0; waited < 10 && activeResources() !== resourcesWhenIdle; waited++) await sleep(2);
   forgetContexts();
   for (const event of EVENTS_OF_COMMANDS) process.removeAllListeners(event);
-  return activeResources() === resourcesWhenIdle;
+  const isIdle = activeResources() === resourcesWhenIdle;
+  clearIntervals();
+  return isIdle;
+}
+
+/** Each Temporal worker leaves a megabyte outside the heap. From 64 on, V8 collects all garbage at every further one. */
+function holdsTooMuch() {
+  const { external, arrayBuffers } = process.memoryUsage();
+  return external - arrayBuffers > 62 * 2 ** 20;
 }
 
 process.on('worker', (thread) => isKept(thread) || track(thread));
@@ -49,7 +58,7 @@ process.on('message', async (command) => {
   const resourcesWhenIdle = activeResources();
   enter(command);
   const status = await new Promise(load(STAND_INS).runCommand);
-  if (!(await leave(resourcesWhenIdle))) process.exit(status);
+  if (!(await leave(resourcesWhenIdle)) || holdsTooMuch()) process.exit(status);
   for (const stream of streams) stream.write(END_OF_OUTPUT);
   process.send(status);
 });

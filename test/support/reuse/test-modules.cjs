@@ -4,8 +4,9 @@ const { createRequire } = require('node:module');
 const { dirname, resolve } = require('node:path');
 const { compileFunction } = require('node:vm');
 const { transform } = require('sucrase');
+const { trackedInterval } = require('./intervals.cjs');
 
-const PARAMETERS = ['module', 'exports', 'require', '__filename', '__dirname'];
+const PARAMETERS = ['module', 'exports', 'require', '__filename', '__dirname', 'setInterval'];
 /** Sucrase keeps each line where it was, so a failure's stack needs no source map. */
 const TO_COMMONJS = { transforms: ['typescript', 'imports'], disableESTransforms: true };
 
@@ -41,7 +42,7 @@ exports.newLoader = () => {
     };
     const module = { exports: {} };
     modules.set(file, module);
-    run(module, module.exports, Object.assign(requireHere, required), file, dirname(file));
+    run(module, module.exports, Object.assign(requireHere, required), file, dirname(file), trackedInterval);
     return module.exports;
   };
 };
