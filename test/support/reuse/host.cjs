@@ -45,7 +45,7 @@ async function leave(resourcesWhenIdle) {
   return isIdle;
 }
 
-/** Each Temporal worker leaves a megabyte outside the heap. From 64 on, V8 collects all garbage at every further one. */
+/** Each run leaves a megabyte outside the heap, and from about 64 on, collecting garbage makes a run half again as dear. */
 function holdsTooMuch() {
   const { external, arrayBuffers } = process.memoryUsage();
   return external - arrayBuffers > 62 * 2 ** 20;
