@@ -43,11 +43,16 @@ function underOwnNames({ config }: SuiteFile, { case: { metadata } }: Waiting, e
   return { ...edits, metadata: { ...Object.fromEntries(replaced.map((name) => [name, null])), ...given } };
 }
 
-/** The store keeps no edits, so an answer with some cannot be known for the same. */
-function isOnRecord({ settled }: Queue, { id, by }: About, { answer, note, edits = {} }: Said): boolean {
+/** The case's last answer, if this person gave it. */
+function ownLastAnswer({ settled }: Queue, { id, by }: About): Settled | undefined {
   const last = settled.findLast((one) => one.id === id);
-  if (!last || Object.keys(edits).length > 0) return false;
-  return personKey(last.by.name) === personKey(by.name) && last.answer === answer && last.note === note;
+  return last && personKey(last.by.name) === personKey(by.name) ? last : undefined;
+}
+
+/** The store keeps no edits, so an answer with some cannot be known for the same. */
+function isOnRecord(queue: Queue, about: About, { answer, note, edits = {} }: Said): boolean {
+  const last = ownLastAnswer(queue, about);
+  return last?.answer === answer && last.note === note && Object.keys(edits).length === 0;
 }
 
 /** Answers one case, so that the answer can be undone. The same answer again changes nothing: its reply may have been lost. */
@@ -63,13 +68,12 @@ export async function answerIntake(workspace: Workspace, suite: SuiteFile, about
 }
 
 /** Without its text a case cannot wait again. But a rejection can be lifted, which would keep its input out for good. */
-function undoForgotten(queue: Queue, { id, by }: About): void {
-  const last = queue.settled.findLast((one) => one.id === id);
-  if (!last || personKey(last.by.name) !== personKey(by.name))
-    throw new InputError(`Case ${quoted(id)} has no answer of yours to undo.`);
+function undoForgotten(queue: Queue, about: About): void {
+  const last = ownLastAnswer(queue, about);
+  if (!last) throw new InputError(`Case ${quoted(about.id)} has no answer of yours to undo.`);
   if (last.answer === 'approve') {
     throw new InputError(
-      `Your approval of ${quoted(id)} stands: an hour has passed, or the server has restarted. To take the case out, delete it from the suite's case file.`,
+      `Your approval of ${quoted(about.id)} stands: an hour has passed, or the server has restarted. To take the case out, delete it from the suite's case file.`,
     );
   }
   queue.settled = queue.settled.filter((one) => one !== last);
