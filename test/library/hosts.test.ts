@@ -41,6 +41,22 @@ test("a suite runs in a program that has already set up Temporal's runtime for i
   expect(stdout).toBe('["awaiting_review",1,true]\n');
 });
 
+test('a program has no more files open for each run that it has made', async () => {
+  const script = `
+    import { readdirSync } from 'node:fs';
+    import { Docket } from 'docket-evals';
+    const docket = new Docket();
+    for (const _ of [1, 2, 3]) {
+      await docket.run();
+      console.log(readdirSync('/proc/self/fd').length);
+    }
+    await docket.close();`;
+  const { stdout } = await node(writeFiles(dir, { 'again.mjs': script }), 'again.mjs');
+  const [first, , third] = stdout.split('\n').map(Number);
+  // A file or two may be about to close.
+  expect(third - first).toBeLessThan(4);
+});
+
 test('the library needs no package that only `import` can load, as jest could not', async () => {
   const bundle = readFileSync(join(ROOT, 'dist/index.js'), 'utf8');
   const names = [...new Set([...bundle.matchAll(/\brequire\("([^"]+)"\)/g)].map(([, name]) => name))];
