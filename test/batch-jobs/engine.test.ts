@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makePlan } from '../../src/app/runs/planning/plan-run';
 import { Workspace } from '../../src/app/workspace';
@@ -15,6 +16,7 @@ import { findSample } from '../../src/store/samples';
 import { openStore } from '../../src/store/store';
 import { loadSuite } from '../../src/suite/load';
 import { calledSystem } from '../../src/suite/planned-systems';
+import { usingBatchApi } from '../../src/systems/providers/batch-jobs/open';
 import { startBatchProvider } from '../support/batch-provider';
 import { echoCases } from '../support/docket';
 import { folderWith } from '../support/folders';
@@ -117,6 +119,19 @@ describe.each([
 });
 
 describe.each(['openai', 'anthropic'])('%s', (type) => {
+  test("the caller's signal ends a request, and keeps no listener from those that ended", async () => {
+    const stop = new AbortController();
+    const using = (use) => usingBatchApi(model(type), stop.signal, use);
+    const body = JSON.stringify({ model: 'm', max_tokens: 9, messages: [{ role: 'user', content: 'q' }] });
+    const id = await using(async (api) => (await api.prepare('job', [{ id: 'line', body }]))());
+    expect(getEventListeners(stop.signal, 'abort')).toEqual([]);
+    provider.at = () => {
+      stop.abort();
+      return 'hang';
+    };
+    await expect(using((api) => api.read(id))).rejects.toThrow(/abort/i);
+  });
+
   test("a job whose reply was lost is found among other people's, also when the clocks differ", async () => {
     provider.ahead_ms = -5 * 3_600_000;
     provider.holds = true;
